@@ -1,51 +1,13 @@
 /* Preemptions, backups and wasted slot time, under a policy that follows a script. */
 #include <math.h>
 
-#include "support/trial.h"
-
-typedef enum { END, LAUNCH, BACK_UP, SUSPEND, RESUME, KILL } Verb;
-
-/* Acts on the attempt that an earlier step, `subject`, started. LAUNCH takes a job there. */
-typedef struct {
-    double when_s;
-    Verb verb;
-    int subject, worker;
-} Move;
-
-static const Move *script;
-static const slotsim_attempt *started[16];
-
-static void start(slotsim_context *sim, void *state G_GNUC_UNUSED,
-                  const double *values G_GNUC_UNUSED)
-{
-    for (int step = 0; script[step].verb != END; step++)
-        slotsim_set_timer(sim, script[step].when_s, step);
-}
-
-static void timer_fired(slotsim_context *sim, void *state G_GNUC_UNUSED, int step)
-{
-    const Move *move = &script[step];
-    if (move->verb == LAUNCH)
-        started[step] =
-            slotsim_launch(sim, slotsim_get_job(sim, move->subject), SLOTSIM_MAP, 0, move->worker);
-    else if (move->verb == BACK_UP)
-        started[step] = slotsim_backup(sim, started[move->subject], move->worker);
-    else if (move->verb == SUSPEND)
-        slotsim_suspend(sim, started[move->subject]);
-    else if (move->verb == RESUME)
-        slotsim_resume(sim, started[move->subject]);
-    else
-        slotsim_kill(sim, started[move->subject]);
-}
+#include "support/scripted.h"
 
 #define TEN_SECONDS "<map tasks='1' work='10Gf' output='0'/>"
 
 static const Outcome *play(const char *workload, const Move *moves)
 {
-    static const slotsim_scheduler policy = {SLOTSIM_INTERFACE_VERSION, "scripted", .start = start,
-                                             .timer_fired = timer_fired};
-    script = moves;
-    return trial_run((Trial){STAR("0-1", "1"), workload, .policy = &policy});
+    return scripted_run((Trial){STAR("0-1", "1"), workload}, moves);
 }
 
 TEST(each_fate_of_an_attempt_is_counted)

@@ -1,4 +1,6 @@
 /* What a policy can do, and what happens when it does what it may not. */
+#include <math.h>
+
 #include "support/trial.h"
 
 /* A policy that follows a script: each step runs in the child at its time. */
@@ -212,6 +214,35 @@ TEST(a_run_of_rejected_workflows_ends_normally)
     assert_close(figure(outcome, FIGURE_PROFIT), 0);
 }
 
+static void add_square(void *squares, int piece)
+{
+    ((int *)squares)[piece] += piece * piece;
+}
+
+static void report_squares(slotsim_context *sim, void *state G_GNUC_UNUSED, int workflow)
+{
+    int squares[100] = {0}, sum = 0;
+    slotsim_parallel(sim, G_N_ELEMENTS(squares), add_square, squares);
+    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
+        sum += squares[i];
+    slotsim_report(sim, 1, sum);
+    slotsim_reject(sim, workflow);
+}
+
+TEST(a_policy_works_in_parallel_and_reports_figures_of_its_own)
+{
+    static const slotsim_figure figures[] = {{"unset"}, {"squares"}, {0}};
+    slotsim_scheduler policy = {SLOTSIM_INTERFACE_VERSION, "adder",
+                                .workflow_arrived = report_squares, .figures = figures};
+    const Outcome *outcome =
+        trial_run((Trial){STAR("0", "1"), .settings = "threads=5", .policy = &policy});
+    assert_true(isnan(figure(outcome, FIGURE_COUNT)));
+    assert_close(figure(outcome, FIGURE_COUNT + 1), 99 * 100 * 199 / 6.0);
+    policy.figures++;
+    assert_says(trial_attempt((Trial){STAR("0", "1"), .policy = &policy})->message,
+                "figure 1, which it does not declare");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +253,7 @@ int main(void)
         cmocka_unit_test(a_stalled_run_says_what_waits_for_what),
         cmocka_unit_test(offers_go_on_while_the_policy_asks_but_not_for_ever),
         cmocka_unit_test(a_run_of_rejected_workflows_ends_normally),
+        cmocka_unit_test(a_policy_works_in_parallel_and_reports_figures_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

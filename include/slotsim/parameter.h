@@ -14,6 +14,8 @@ typedef enum slotsim_kind {
      */
     SLOTSIM_FAIR_FILE,
     SLOTSIM_CAPACITY_FILE,
+    SLOTSIM_WATTS,  /* 100W */
+    SLOTSIM_JOULES, /* 2.5MJ */
 } slotsim_kind;
 
 typedef struct slotsim_parameter {

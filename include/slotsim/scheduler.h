@@ -13,7 +13,7 @@
 
 #define SLOTSIM_INTERFACE_VERSION 1
 
-enum { SLOTSIM_NONE = -1, SLOTSIM_PHASES = 2 };
+enum { SLOTSIM_NONE = -1, SLOTSIM_PHASES = 2, SLOTSIM_MOST_FIGURES = 16 };
 
 typedef enum slotsim_phase { SLOTSIM_MAP, SLOTSIM_REDUCE } slotsim_phase;
 
@@ -34,6 +34,25 @@ typedef enum slotsim_outcome {
 /* One simulation, as its scheduler sees it. */
 typedef struct slotsim_context slotsim_context;
 
+/* A worker's power at a utilisation between 0 and 1. */
+typedef struct slotsim_power {
+    double idle_w;      /* at 0, while it is switched on */
+    double static_w;    /* just above 0 */
+    double linear_w;    /* times the utilisation, up to the optimum */
+    double quadratic_w; /* times the square of the utilisation past the optimum */
+    double optimum;
+    bool by_cores; /* SimGrid's wattages: the meter counts computing cores, not held slots */
+} slotsim_power;
+
+/* A worker that is not used is taken to be off. */
+static inline double slotsim_watts(const slotsim_power *power, double utilisation)
+{
+    const double excess = utilisation > power->optimum ? utilisation - power->optimum : 0;
+    return utilisation > 0 ? power->static_w + power->linear_w * (utilisation - excess) +
+                                 power->quadratic_w * excess * excess
+                           : 0;
+}
+
 typedef struct slotsim_worker {
     const char *name;
     int rack, site;
@@ -43,6 +62,9 @@ typedef struct slotsim_worker {
     int slots[SLOTSIM_PHASES];
     bool shared_slots;
     double speed[SLOTSIM_PHASES]; /* nominal flop/s of one task, whatever a profile does later */
+    double memory;                /* bytes; INFINITY unless stated */
+    double price_per_s;           /* of holding one slot; 0 unless stated */
+    slotsim_power power;
 } slotsim_worker;
 
 typedef struct slotsim_workflow {
@@ -133,6 +155,13 @@ typedef struct slotsim_attempt {
     double start_s, input_end_s, compute_end_s, end_s; /* NaN until then */
 } slotsim_attempt;
 
+/* A number that only the policy knows, for the summary. */
+typedef struct slotsim_figure {
+    const char *key;   /* as in JSON, with its unit: planned_energy_j. NULL ends a list */
+    const char *label; /* for people, in up to 17 characters */
+    slotsim_kind kind;
+} slotsim_figure;
+
 /* Hooks run in the master, one at a time, and may call anything in this header. `state` is the
  * policy's own memory: state_size bytes, zeroed before `start`. Every hook is optional. */
 typedef struct slotsim_scheduler {
@@ -162,6 +191,8 @@ typedef struct slotsim_scheduler {
     void (*timer_fired)(slotsim_context *sim, void *state, int tag);
     /* Speculation, not the policy, has started this attempt. */
     void (*backup_started)(slotsim_context *sim, void *state, const slotsim_attempt *attempt);
+
+    const slotsim_figure *figures; /* up to SLOTSIM_MOST_FIGURES, or NULL */
 } slotsim_scheduler;
 
 /* ---- The cluster ---- */
@@ -293,6 +324,15 @@ double slotsim_user_max_jobs(const slotsim_context *sim, const char *user);
 
 /* Uniform in [0, 1), from the policy's own seeded stream: drawing changes nothing else. */
 double slotsim_random(slotsim_context *sim);
+
+/* Sets one of the policy's figures, by its place in the list. Each is null until then. */
+void slotsim_report(slotsim_context *sim, int figure, double value);
+
+/* Calls `work` for each piece from 0 to count - 1, on all cores, and returns when all are done. The
+ * pieces must not depend on each other or call this interface. Starting the threads takes some
+ * tens of microseconds. */
+void slotsim_parallel(const slotsim_context *sim, int count, void (*work)(void *data, int piece),
+                      void *data);
 
 typedef enum slotsim_speculation {
     SLOTSIM_SPECULATE_OFF,

@@ -6,31 +6,12 @@
 
 enum { RESULT_FORMAT = 1 };
 
-static double worker_setting(const slotsim_worker *worker, SettingId id)
-{
-    switch (id) {
-    case SET_MAP_SPEED:
-    case SET_REDUCE_SPEED:
-        return worker->speed[id == SET_MAP_SPEED ? SLOTSIM_MAP : SLOTSIM_REDUCE];
-    case SET_SLOTS:
-        return worker->shared_slots ? (double)worker->slots[SLOTSIM_MAP] : NAN;
-    default:
-        return worker->shared_slots
-                   ? NAN
-                   : (double)worker->slots[id == SET_MAP_SLOTS ? SLOTSIM_MAP : SLOTSIM_REDUCE];
-    }
-}
-
 /* A setting that differs between workers is given as its range. */
 static json_t *settings_to_json(const Cluster *cluster)
 {
     json_t *settings = json_parameters(SETTINGS, cluster->settings.value);
     for (SettingId id = 0; id < HOST_SETTING_COUNT; id++) {
-        double least = NAN, most = NAN;
-        for (int worker = 0; worker < cluster->worker_count; worker++) {
-            least = fmin(least, worker_setting(&cluster->workers[worker], id));
-            most = fmax(most, worker_setting(&cluster->workers[worker], id));
-        }
+        const double least = cluster->least.value[id], most = cluster->most.value[id];
         json_t *value = json_parameter(&SETTINGS[id], least);
         if (least < most)
             value = json_pack("{so so}", "min", value, "max", json_parameter(&SETTINGS[id], most));

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "formats/platform_grammar.h"
+#include "formats/wattage.h"
 #include "model/limits.h"
 
 /* A zone, cluster or host that is open. What it holds inherits its properties. */
@@ -10,6 +11,9 @@ typedef struct {
     bool named_rack, named_site;
     HostSettings own; /* laid over model.settings when they are needed */
     const char *prefix, *suffix, *radical;
+    int pstate;
+    const char *wattages; /* the text of wattage_per_state, or NULL */
+    int wattages_line;
 } Scope;
 
 struct HostCollector {
@@ -103,6 +107,7 @@ static bool read_machine(HostCollector *collector, const XmlElement *element, GE
         return false;
     scope->model.name = kept(collector, element, "id");
     scope->model.cores = (int)cores;
+    scope->pstate = (int)pstate;
     scope->model.first_disk = (int)collector->platform->disks->len;
     scope->prefix = kept(collector, element, "prefix");
     scope->suffix = kept(collector, element, "suffix");
@@ -141,9 +146,9 @@ static void note_near_miss(HostCollector *collector, const XmlElement *element, 
 
 static void note_odd_property(HostCollector *collector, const XmlElement *element)
 {
-    const char *known[SETTING_COUNT + 4] = {"rack", "site", "role"};
+    const char *known[SETTING_COUNT + 5] = {"rack", "site", "role", WATTAGE_PROPERTY};
     for (int id = 0; id < SETTING_COUNT; id++)
-        known[id + 3] = SETTINGS[id].name;
+        known[id + 4] = SETTINGS[id].name;
     note_near_miss(collector, element, "property", kept(collector, element, "id"), known);
 }
 
@@ -167,6 +172,9 @@ static bool read_property(HostCollector *collector, const XmlElement *element, S
         if (!scope->model.master_role)
             note_near_miss(collector, element, "role", kept(collector, element, "value"),
                            (const char *const[]){"master", NULL});
+    } else if (g_ascii_strcasecmp(key, WATTAGE_PROPERTY) == 0) {
+        scope->wattages = kept(collector, element, "value");
+        scope->wattages_line = element->origin.line;
     } else {
         note_odd_property(collector, element);
     }
@@ -305,18 +313,27 @@ static bool finish(const HostCollector *collector, Origin origin, GError **error
            fail_at(error, origin, "the platform has no host; add a <cluster> or a <host>");
 }
 
+static bool read_wattage(Scope *scope, const XmlElement *element, GError **error)
+{
+    return !scope->wattages ||
+           wattage_parse(scope->wattages, scope->pstate, &scope->model.wattage, error) ||
+           fail_within(error, (Origin){element->origin.file, scope->wattages_line});
+}
+
 bool host_collector_end(HostCollector *collector, const XmlElement *element, GError **error)
 {
-    const Scope *scope = &collector->scopes[element->depth];
+    Scope *scope = &collector->scopes[element->depth];
     switch (element->rule) {
     case TAG_PLATFORM:
         return finish(collector, element->origin, error);
     case TAG_CLUSTER:
     case TAG_CABINET:
-        return add_numbered_hosts(collector->platform, scope, error);
+        return read_wattage(scope, element, error) &&
+               add_numbered_hosts(collector->platform, scope, error);
     case TAG_PEER:
     case TAG_HOST:
-        return add_host(collector->platform, scope, scope->model.name, error);
+        return read_wattage(scope, element, error) &&
+               add_host(collector->platform, scope, scope->model.name, error);
     default:
         return true;
     }

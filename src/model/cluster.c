@@ -54,29 +54,69 @@ static int number_of(GHashTable *numbers, const char *name)
     return GPOINTER_TO_INT(known) - 1;
 }
 
-static double value_or(const HostSettings *settings, SettingId id, double fallback)
+static void default_to(HostSettings *settings, SettingId id, double fallback)
 {
-    return isnan(settings->value[id]) ? fallback : settings->value[id];
+    if (isnan(settings->value[id]))
+        settings->value[id] = fallback;
 }
 
-static slotsim_worker describe_worker(const Host *host, const HostSettings *settings)
+static void complete_settings(HostSettings *settings, const Host *host)
 {
-    const double each_phase = value_or(settings, SET_SLOTS, host->cores);
+    if (isnan(settings->value[SET_SLOTS])) {
+        default_to(settings, SET_MAP_SLOTS, host->cores);
+        default_to(settings, SET_REDUCE_SLOTS, host->cores);
+    }
+    default_to(settings, SET_MAP_SPEED, host->speed);
+    default_to(settings, SET_REDUCE_SPEED, host->speed);
+    for (int id = SET_POWER_STATIC; host->wattage.stated && id <= SET_POWER_SCALE; id++)
+        settings->value[id] = NAN;
+}
+
+static slotsim_power describe_power(const Wattage *wattage, const double *value)
+{
+    if (wattage->stated)
+        return (slotsim_power){.idle_w = wattage->idle_w,
+                               .static_w = wattage->epsilon_w,
+                               .linear_w = wattage->all_cores_w - wattage->epsilon_w,
+                               .optimum = 1,
+                               .by_cores = true};
+    const double scale = value[SET_POWER_SCALE];
+    return (slotsim_power){.idle_w = scale * value[SET_POWER_STATIC],
+                           .static_w = scale * value[SET_POWER_STATIC],
+                           .linear_w = scale * value[SET_POWER_ALPHA],
+                           .quadratic_w = scale * value[SET_POWER_BETA],
+                           .optimum = value[SET_POWER_OPT]};
+}
+
+static slotsim_worker describe_worker(const Host *host, const double *value)
+{
+    const bool shared = !isnan(value[SET_SLOTS]);
     return (slotsim_worker){
         .name = host->name,
         .cores = host->cores,
-        .slots = {(int)value_or(settings, SET_MAP_SLOTS, each_phase),
-                  (int)value_or(settings, SET_REDUCE_SLOTS, each_phase)},
-        .shared_slots = !isnan(settings->value[SET_SLOTS]),
-        .speed = {value_or(settings, SET_MAP_SPEED, host->speed),
-                  value_or(settings, SET_REDUCE_SPEED, host->speed)},
+        .slots = {(int)value[shared ? SET_SLOTS : SET_MAP_SLOTS],
+                  (int)value[shared ? SET_SLOTS : SET_REDUCE_SLOTS]},
+        .shared_slots = shared,
+        .speed = {value[SET_MAP_SPEED], value[SET_REDUCE_SPEED]},
+        .memory = isnan(value[SET_MEMORY]) ? INFINITY : value[SET_MEMORY],
+        .price_per_s = value[SET_PRICE],
+        .power = describe_power(&host->wattage, value),
     };
+}
+
+static void widen_ranges(Cluster *cluster, const HostSettings *settings)
+{
+    for (int id = 0; id < HOST_SETTING_COUNT; id++) {
+        cluster->least.value[id] = fmin(cluster->least.value[id], settings->value[id]);
+        cluster->most.value[id] = fmax(cluster->most.value[id], settings->value[id]);
+    }
 }
 
 static bool add_workers(Cluster *cluster, const Roles *roles, const Settings *overrides,
                         GError **error)
 {
     const Platform *platform = cluster->platform;
+    const HostSettings defaults = host_settings_of(&cluster->settings);
     const HostSettings from_command = host_settings_of(overrides);
     g_autoptr(GHashTable) racks = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) sites = g_hash_table_new(g_str_hash, g_str_equal);
@@ -86,13 +126,16 @@ static bool add_workers(Cluster *cluster, const Roles *roles, const Settings *ov
         cluster->worker_of_host[index] = -1;
         if (roles->names_workers ? !actor : host->master_role)
             continue;
-        HostSettings settings = host->settings;
+        HostSettings settings = defaults;
+        host_settings_overlay(&settings, &host->settings);
         host_settings_overlay(&settings, &roles->for_all_workers);
         if (actor)
             host_settings_overlay(&settings, &actor->settings);
         host_settings_overlay(&settings, &from_command);
+        complete_settings(&settings, host);
+        widen_ranges(cluster, &settings);
 
-        slotsim_worker worker = describe_worker(host, &settings);
+        slotsim_worker worker = describe_worker(host, settings.value);
         worker.rack = number_of(racks, host->rack);
         worker.site = number_of(sites, host->site);
         for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
@@ -132,6 +175,20 @@ static void note_rack_across_sites(const Cluster *cluster, GPtrArray *notices)
     }
 }
 
+static void note_unused_curve(const Cluster *cluster, const Settings *overrides, GPtrArray *notices)
+{
+    for (int id = SET_POWER_STATIC; id <= SET_POWER_SCALE; id++) {
+        for (int worker = 0; !isnan(overrides->value[id]) && worker < cluster->worker_count;
+             worker++) {
+            if (cluster->workers[worker].power.by_cores) {
+                notice(notices, "%s does not apply to '%s' or other hosts with wattage_per_state",
+                       SETTINGS[id].name, cluster->workers[worker].name);
+                return;
+            }
+        }
+    }
+}
+
 Cluster *cluster_new(const Platform *platform, const Deployment *deployment,
                      const Settings *overrides, GPtrArray *notices, GError **error)
 {
@@ -140,6 +197,8 @@ Cluster *cluster_new(const Platform *platform, const Deployment *deployment,
     *cluster = (Cluster){.platform = platform,
                          .settings = settings_defaults(),
                          .stated = platform->settings,
+                         .least = host_settings_silent(),
+                         .most = host_settings_silent(),
                          .workers = g_new(slotsim_worker, hosts),
                          .host_of_worker = g_new(int, hosts),
                          .worker_of_host = g_new(int, hosts),
@@ -151,6 +210,7 @@ Cluster *cluster_new(const Platform *platform, const Deployment *deployment,
         return NULL;
     place_unnamed_roles(cluster);
     note_rack_across_sites(cluster, notices);
+    note_unused_curve(cluster, overrides, notices);
 
     if (deployment)
         settings_overlay(&cluster->stated, &deployment->settings);

@@ -8,8 +8,9 @@
 
 typedef struct {
     const Platform *platform;
-    Settings settings; /* in effect */
-    Settings stated;   /* by the user's files and options, without the defaults */
+    Settings settings;        /* in effect */
+    Settings stated;          /* by the user's files and options, without the defaults */
+    HostSettings least, most; /* in effect, over the workers */
     int worker_count, rack_count, site_count;
     slotsim_worker *workers; /* in the platform file's order */
     int *host_of_worker;

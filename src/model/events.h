@@ -80,11 +80,17 @@ typedef struct {
     /* A map's input, or a block about to be written. */
     void (*block_placed)(void *self, const int *workers, int count);
     void (*stay_started)(void *self, const slotsim_job *job, const slotsim_attempt *attempt);
+    /* Only on workers whose power goes by cores. Computing stops before a stay ends. */
+    void (*computing_changed)(void *self, const slotsim_attempt *attempt, bool computing,
+                              double now_s);
+    /* A profile has left the worker this part of its speed. */
+    void (*speed_changed)(void *self, int worker, double part, double now_s);
     void (*data_moved)(void *self, const DataMove *move);
     void (*stay_ended)(void *self, const slotsim_job *job, const slotsim_attempt *attempt);
     void (*suspension_ended)(void *self, const slotsim_job *job, const Suspension *suspension);
     void (*job_ended)(void *self, const slotsim_job *job);
     void (*workflow_ended)(void *self, const WorkflowEnd *end);
+    void (*figure_reported)(void *self, int figure, double value);
     void (*reservations_opened)(void *self, const slotsim_reservation_rules *rules);
     void (*reservation_ended)(void *self, const slotsim_job *job, const Reservation *reservation);
     /* After the last workflow, for each link that carried anything. Bytes are counted link by link

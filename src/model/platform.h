@@ -9,6 +9,12 @@ typedef struct {
     double read_rate, write_rate;
 } Disk;
 
+/* SimGrid's wattage_per_state, at a host's pstate. */
+typedef struct {
+    bool stated;
+    double idle_w, epsilon_w, all_cores_w;
+} Wattage;
+
 typedef struct {
     const char *name, *rack, *site;
     int line;
@@ -19,6 +25,7 @@ typedef struct {
     /* Hosts of one star differ in their routes only by links of their own. -1 if in none. */
     int star;
     HostSettings settings;
+    Wattage wattage;
 } Host;
 
 /* A speed or bandwidth profile. The attribute that names its file is left out of the platform's

@@ -19,6 +19,14 @@ typedef struct {
     Queues *queues; /* NULL unless the policy has a file parameter */
 } SchedulerChoice;
 
+static inline int scheduler_figure_count(const slotsim_scheduler *policy)
+{
+    int count = 0;
+    while (policy->figures && count < SLOTSIM_MOST_FIGURES && policy->figures[count].key)
+        count++;
+    return count;
+}
+
 typedef struct {
     const Cluster *cluster;
     Workload *workload; /* a simulation merges jobs in it, so each works on its process's copy */

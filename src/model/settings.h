@@ -11,6 +11,13 @@ typedef enum {
     SET_SLOTS,
     SET_MAP_SPEED,
     SET_REDUCE_SPEED,
+    SET_MEMORY,
+    SET_PRICE,
+    SET_POWER_STATIC,
+    SET_POWER_ALPHA,
+    SET_POWER_BETA,
+    SET_POWER_OPT,
+    SET_POWER_SCALE,
     HOST_SETTING_COUNT, /* those above may differ from host to host */
 
     SET_REPLICATION = HOST_SETTING_COUNT,
@@ -24,6 +31,7 @@ typedef enum {
     SET_SPECULATION_LAG,
     SET_NOISE,
     SET_MAP_OUTPUT,
+    SET_THREADS,
     SET_SWIM_TASK_WORK,
     SET_SWIM_MAP_WORK_PER_BYTE,
     SET_SWIM_REDUCE_WORK_PER_BYTE,

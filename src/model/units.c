@@ -29,6 +29,8 @@ static const char *const EXAMPLES[] = {
     [SLOTSIM_BYTES] = "a size such as 64MiB or 1GB (B is bytes, b is bits)",
     [SLOTSIM_FLOP] = "flop such as 500Mf or 30Gf",
     [SLOTSIM_BYTE_RATE] = "a rate such as 125MBps or 1Gbps (B is bytes, b is bits)",
+    [SLOTSIM_WATTS] = "a power such as 100W or 1.2kW",
+    [SLOTSIM_JOULES] = "an energy such as 500J or 2.5MJ",
 };
 
 static double time_scale(const char *unit)
@@ -48,7 +50,8 @@ static double prefixed_scale(const char *unit, const char *base, double scale)
         return NAN;
     const size_t prefix_length = length - base_length;
     const char *ending = unit + prefix_length;
-    if (g_ascii_strcasecmp(ending, base) != 0 || (base[0] != 'f' && ending[0] != base[0]))
+    if (g_ascii_strcasecmp(ending, base) != 0 ||
+        (g_ascii_tolower(base[0]) == 'b' && ending[0] != base[0]))
         return NAN;
     int (*const compare)(const char *, const char *, size_t) =
         base[0] == 'b' ? strncmp : g_ascii_strncasecmp;
@@ -73,6 +76,10 @@ static double unit_scale(const char *unit, slotsim_kind kind)
         return fmax(prefixed_scale(unit, "Bps", 1), prefixed_scale(unit, "bps", 0.125));
     case SLOTSIM_FLOP:
         return fmax(prefixed_scale(unit, "f", 1), prefixed_scale(unit, "flops", 1));
+    case SLOTSIM_WATTS:
+        return prefixed_scale(unit, "W", 1);
+    case SLOTSIM_JOULES:
+        return prefixed_scale(unit, "J", 1);
     default:
         return NAN;
     }
@@ -161,6 +168,8 @@ Readable units_format(double value, slotsim_kind kind)
     static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL};
     static const char *const flop[] = {"f", "kf", "Mf", "Gf", "Tf", "Pf", "Ef", "Zf", NULL};
     static const char *const rates[] = {"Bps", "kBps", "MBps", "GBps", "TBps", "PBps", NULL};
+    static const char *const watts[] = {"W", "kW", "MW", "GW", NULL};
+    static const char *const joules[] = {"J", "kJ", "MJ", "GJ", "TJ", "PJ", NULL};
     switch (kind) {
     case SLOTSIM_SECONDS:
         return format_time(value);
@@ -170,6 +179,10 @@ Readable units_format(double value, slotsim_kind kind)
         return format_scaled(value, 1000, flop);
     case SLOTSIM_BYTE_RATE:
         return format_scaled(value, 1000, rates);
+    case SLOTSIM_WATTS:
+        return format_scaled(value, 1000, watts);
+    case SLOTSIM_JOULES:
+        return format_scaled(value, 1000, joules);
     default:
         break;
     }

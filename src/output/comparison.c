@@ -80,8 +80,9 @@ Estimate comparison_mean(const Comparison *comparison, int scheduler, Figure fig
 
 Estimate comparison_difference(const Comparison *comparison, int scheduler, Figure figure)
 {
-    return scheduler > 0 ? estimate(comparison, scheduler, figure, DIFFERENCE)
-                         : (Estimate){0, NAN, NAN};
+    return scheduler > 0 && figure < FIGURE_COUNT
+               ? estimate(comparison, scheduler, figure, DIFFERENCE)
+               : (Estimate){0, NAN, NAN};
 }
 
 double comparison_baseline(const Comparison *comparison, int scheduler, Figure figure)
@@ -115,7 +116,7 @@ static void write_row(CsvFile *file, const Comparison *comparison, int scheduler
     const Estimate own = comparison_mean(comparison, scheduler, figure);
     const Estimate difference = comparison_difference(comparison, scheduler, figure);
     csv_file_text(file, comparison_label(comparison, scheduler));
-    csv_file_text(file, FIGURES[figure].key);
+    csv_file_text(file, figure_form(comparison_policy(comparison, scheduler), figure).key);
     csv_file_integer(file, own.runs);
     csv_file_number(file, own.mean);
     csv_file_number(file, own.ci95);
@@ -131,8 +132,9 @@ bool comparison_write_csv(const Comparison *comparison, const char *folder, GErr
     if (!file)
         return false;
     for (int scheduler = 0; scheduler < comparison->schedulers; scheduler++)
-        for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-            if (comparison_has(comparison, figure))
+        for (int figure = 0; figure < figure_count(comparison_policy(comparison, scheduler));
+             figure++)
+            if (figure >= FIGURE_COUNT || comparison_has(comparison, figure))
                 write_row(file, comparison, scheduler, figure);
     return csv_file_close(file, error);
 }

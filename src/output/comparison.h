@@ -34,6 +34,12 @@ static inline const char *comparison_label(const Comparison *comparison, int sch
     return comparison_records(comparison, scheduler)->scenario.scheduler->label;
 }
 
+static inline const slotsim_scheduler *comparison_policy(const Comparison *comparison,
+                                                         int scheduler)
+{
+    return comparison_records(comparison, scheduler)->scenario.scheduler->policy;
+}
+
 int comparison_failures(const Comparison *comparison, int scheduler);
 
 /* `ci95` is half the width of the mean's 95% interval. NaN where there are too few runs. */
@@ -43,7 +49,8 @@ typedef struct {
 } Estimate;
 
 Estimate comparison_mean(const Comparison *comparison, int scheduler, Figure figure);
-/* From the first scheduler, over the seeds on which both have the figure. The first has none. */
+/* From the first scheduler, over the seeds on which both have the figure. The first has none, and
+ * nor has a scheduler's own figure. */
 Estimate comparison_difference(const Comparison *comparison, int scheduler, Figure figure);
 /* The first scheduler's mean over the same seeds as that difference. */
 double comparison_baseline(const Comparison *comparison, int scheduler, Figure figure);

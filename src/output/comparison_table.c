@@ -10,7 +10,7 @@ static const Figure SHOWN[] = {
     FIGURE_MAKESPAN,       FIGURE_MEAN_JOB_TIME,   FIGURE_P95_JOB_TIME,     FIGURE_ON_TIME_RATIO,
     FIGURE_PROFIT,         FIGURE_LOCAL_MAP_RATIO, FIGURE_CROSS_SITE_BYTES, FIGURE_SLOT_UTILISATION,
     FIGURE_PREEMPTIONS,    FIGURE_BACKUPS,         FIGURE_WASTED_SLOT_TIME, FIGURE_USER_FAIRNESS,
-    FIGURE_QUEUE_FAIRNESS, FIGURE_ENERGY};
+    FIGURE_QUEUE_FAIRNESS, FIGURE_ENERGY,          FIGURE_ALWAYS_ON_ENERGY, FIGURE_COST};
 
 /* Values stand flush right and their intervals flush left, so that the ± signs line up. */
 typedef struct {
@@ -207,6 +207,18 @@ static void print_key(const Comparison *comparison, FILE *stream)
                                         : "");
 }
 
+static void print_own_figures(const Comparison *comparison, int scheduler, FILE *stream)
+{
+    const slotsim_scheduler *policy = comparison_policy(comparison, scheduler);
+    for (int figure = FIGURE_COUNT; figure < figure_count(policy); figure++) {
+        const FigureForm form = figure_form(policy, figure);
+        const double mean = comparison_mean(comparison, scheduler, figure).mean;
+        if (form_is_telling(&form, mean))
+            print_row(stream, form.label, "%s under %s", form_format(&form, mean).text,
+                      comparison_label(comparison, scheduler));
+    }
+}
+
 static void print_caveats(const Comparison *comparison, int scheduler, FILE *stream)
 {
     const char *label = comparison_label(comparison, scheduler);
@@ -228,6 +240,8 @@ void comparison_print(const Comparison *comparison, FILE *stream)
     if (comparison_has(comparison, FIGURE_MAKESPAN))
         print_table(comparison, stream);
     print_key(comparison, stream);
-    for (int scheduler = 0; scheduler < comparison->schedulers; scheduler++)
+    for (int scheduler = 0; scheduler < comparison->schedulers; scheduler++) {
+        print_own_figures(comparison, scheduler, stream);
         print_caveats(comparison, scheduler, stream);
+    }
 }

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
+#include "output/time_bins.h"
+
 enum { MOST_LINKS = 50, MOST_BINS = 200, LEAST_BINS = 32 };
 /* Which links are the busiest is known only at the end, so large clusters get fewer bins. */
 enum { BINS_FOR_ALL_WORKERS = 1 << 21 };
-static const double FIRST_WIDTH_S = 0x1p-20;
 
 typedef struct {
     double *bytes[LOAD_KINDS]; /* in each bin; NULL while there are none */
@@ -46,10 +47,8 @@ static void double_width(LinkHistory *history)
     for (guint link = 0; link < history->series->len; link++) {
         for (int kind = 0; kind < LOAD_KINDS; kind++) {
             double *bytes = series_of(history, (int)link)->bytes[kind];
-            for (int bin = 1; bytes && bin < history->bins; bin++) {
-                bytes[bin / 2] += bytes[bin];
-                bytes[bin] = 0;
-            }
+            if (bytes)
+                time_bins_pair_up(bytes, history->bins);
         }
     }
 }
@@ -61,18 +60,13 @@ static void links_loaded(void *self, const LinkLoad *load)
         double_width(history);
     history->end_s = MAX(history->end_s, load->end_s);
     const double from = load->start_s / history->width_s, to = load->end_s / history->width_s;
-    const int last = MAX((int)to - ((int)to == to), 0), first = MIN((int)from, last);
     for (int i = 0; i < load->link_count; i++) {
         if (load->links[i] >= (int)history->series->len)
             g_array_set_size(history->series, (guint)load->links[i] + 1);
         double **bytes = &series_of(history, load->links[i])->bytes[load->kind];
         if (!*bytes)
             *bytes = g_new0(double, history->bins);
-        if (first == last)
-            (*bytes)[last] += load->bytes;
-        else
-            for (int bin = first; bin <= last; bin++)
-                (*bytes)[bin] += load->bytes * (MIN(to, bin + 1) - MAX(from, bin)) / (to - from);
+        time_bins_spread(*bytes, from, to, load->bytes);
     }
 }
 
@@ -99,7 +93,7 @@ LinkHistory *link_history_new(const Cluster *cluster, Observers *observers)
     const int affordable = BINS_FOR_ALL_WORKERS / cluster->worker_count;
     LinkHistory *history = g_new(LinkHistory, 1);
     *history = (LinkHistory){.bins = CLAMP(affordable, LEAST_BINS, MOST_BINS),
-                             .width_s = FIRST_WIDTH_S,
+                             .width_s = FIRST_BIN_WIDTH_S,
                              .series = g_array_new(false, true, sizeof(Series)),
                              .busiest = g_array_new(false, false, sizeof(Ranked))};
     g_array_set_clear_func(history->series, clear_series);

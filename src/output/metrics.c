@@ -3,6 +3,7 @@
 #include <gsl/gsl_statistics.h>
 #include <math.h>
 
+#include "output/energy.h"
 #include "output/job_usage.h"
 #include "output/summary.h"
 
@@ -24,6 +25,8 @@ typedef struct {
 struct Metrics {
     const Scenario *scenario;
     UsageMeter *meter;
+    EnergyMeter *energy;
+    double own_figures[SLOTSIM_MOST_FIGURES];
     Account *whole;
     Groups *groups;
     bool settled; /* the figures of the groups, and these: */
@@ -119,6 +122,11 @@ static void reservation_ended(void *self, const slotsim_job *job G_GNUC_UNUSED,
     metrics->overrun_s += reservation->overrun_s;
 }
 
+static void figure_reported(void *self, int figure, double value)
+{
+    ((Metrics *)self)->own_figures[figure] = value;
+}
+
 static void jobs_merged(void *self, double vanished_flop)
 {
     ((Metrics *)self)->vanished_flop += vanished_flop;
@@ -178,6 +186,7 @@ Metrics *metrics_new(const Scenario *scenario, Observers *observers)
                                         .stay_ended = stay_ended,
                                         .job_ended = job_ended,
                                         .workflow_ended = workflow_ended,
+                                        .figure_reported = figure_reported,
                                         .reservations_opened = reservations_opened,
                                         .reservation_ended = reservation_ended};
     Metrics *metrics = g_new0(Metrics, 1);
@@ -187,6 +196,9 @@ Metrics *metrics_new(const Scenario *scenario, Observers *observers)
     for (int id = 0; id < (int)scenario->workload->jobs->len; id++)
         metrics->declared_flop += job_work(workload_job(scenario->workload, id));
     metrics->meter = usage_meter_new(scenario, observers);
+    metrics->energy = energy_meter_new(scenario, NULL, observers);
+    for (int figure = 0; figure < SLOTSIM_MOST_FIGURES; figure++)
+        metrics->own_figures[figure] = NAN;
     metrics->whole = account_new();
     metrics->groups = groups_new(scenario->workload);
     for (GroupKind kind = 0; kind < GROUP_KINDS; kind++)
@@ -257,7 +269,8 @@ Summary metrics_finish(Metrics *metrics)
         (double)cluster->slots[SLOTSIM_MAP] + cluster->slots[SLOTSIM_REDUCE] - cluster->containers;
     const double tasks = metrics->tasks[SLOTSIM_MAP] + metrics->tasks[SLOTSIM_REDUCE];
     const Tally *simulated = &metrics->whole->tally, *planned = &metrics->planned;
-    const Summary summary = {{
+    const Consumption used = energy_of_cluster(metrics->energy);
+    Summary summary = {{
         [FIGURE_WORKFLOWS] = simulated->workflows,
         [FIGURE_JOBS] = everyone[GROUP_JOBS],
         [FIGURE_MAPS] = metrics->tasks[SLOTSIM_MAP],
@@ -283,11 +296,15 @@ Summary metrics_finish(Metrics *metrics)
         [FIGURE_WASTED_SLOT_TIME] = usage->wasted_s,
         [FIGURE_USER_FAIRNESS] = groups_fairness(groups, GROUP_USER),
         [FIGURE_QUEUE_FAIRNESS] = groups_fairness(groups, GROUP_QUEUE),
-        [FIGURE_ENERGY] = NAN,
+        [FIGURE_ENERGY] = used.energy_j,
+        [FIGURE_ALWAYS_ON_ENERGY] = used.always_on_energy_j,
+        [FIGURE_COST] = used.cost,
         [FIGURE_RESERVATIONS] = metrics->reservations,
         [FIGURE_RESERVED_BYTES] = round(metrics->reserved_bytes),
         [FIGURE_RESERVATION_OVERRUN] = metrics->overrun_s,
     }};
+    memcpy(&summary.figures[FIGURE_COUNT], metrics->own_figures, sizeof metrics->own_figures);
+    energy_meter_free(metrics->energy);
     for (GroupKind kind = 0; kind < GROUP_KINDS; kind++)
         g_hash_table_unref(metrics->accounts[kind]);
     g_free(metrics->groups);

@@ -32,11 +32,26 @@ const FigureForm FIGURES[FIGURE_COUNT] = {
                                  .quiet_at_zero = true},
     [FIGURE_USER_FAIRNESS] = {"user_fairness", "User fairness", SLOTSIM_NUMBER},
     [FIGURE_QUEUE_FAIRNESS] = {"queue_fairness", "Queue fairness", SLOTSIM_NUMBER},
-    [FIGURE_ENERGY] = {"energy_j", "Energy (J)", SLOTSIM_NUMBER},
+    [FIGURE_ENERGY] = {"energy_j", "Energy", SLOTSIM_JOULES},
+    [FIGURE_ALWAYS_ON_ENERGY] = {"always_on_energy_j", "  if always on", SLOTSIM_JOULES},
+    [FIGURE_COST] = {"cost", "Cost", SLOTSIM_NUMBER},
     [FIGURE_RESERVATIONS] = {"reservations", "Reservations", SLOTSIM_COUNT},
     [FIGURE_RESERVED_BYTES] = {"reserved_bytes", "  carrying", SLOTSIM_BYTES},
     [FIGURE_RESERVATION_OVERRUN] = {"reservation_overrun_s", "  overrun", SLOTSIM_SECONDS},
 };
+
+int figure_count(const slotsim_scheduler *policy)
+{
+    return FIGURE_COUNT + scheduler_figure_count(policy);
+}
+
+FigureForm figure_form(const slotsim_scheduler *policy, Figure figure)
+{
+    if (figure < FIGURE_COUNT)
+        return FIGURES[figure];
+    const slotsim_figure *own = &policy->figures[figure - FIGURE_COUNT];
+    return (FigureForm){own->key, own->label, own->kind};
+}
 
 Readable form_format(const FigureForm *form, double value)
 {
@@ -80,7 +95,11 @@ json_t *summary_failure_to_json(const char *message, const Scenario *scenario)
 json_t *summary_to_json(const Summary *summary, const Scenario *scenario)
 {
     json_t *object = identify(scenario);
-    figures_add_to_json(FIGURES, summary->figures, FIGURE_COUNT, object);
+    const slotsim_scheduler *policy = scenario->scheduler->policy;
+    for (int figure = 0; figure < figure_count(policy); figure++) {
+        const FigureForm form = figure_form(policy, figure);
+        figures_add_to_json(&form, &summary->figures[figure], 1, object);
+    }
     return object;
 }
 
@@ -97,11 +116,11 @@ void summary_print(const Summary *summary, const Scenario *scenario, FILE *strea
               counted(figures[FIGURE_JOBS], "job").text, counted(figures[FIGURE_MAPS], "map").text,
               counted(figures[FIGURE_REDUCES], "reduce").text);
     fputc('\n', stream);
-    for (int figure = 0; figure < FIGURE_COUNT; figure++) {
-        const double value = figures[figure];
-        if (!form_is_telling(&FIGURES[figure], value))
+    for (int figure = 0; figure < figure_count(scenario->scheduler->policy); figure++) {
+        const FigureForm form = figure_form(scenario->scheduler->policy, figure);
+        if (!form_is_telling(&form, figures[figure]))
             continue;
-        print_row(stream, FIGURES[figure].label, "%s%s", figure_format(figure, value).text,
+        print_row(stream, form.label, "%s%s", form_format(&form, figures[figure]).text,
                   figure == FIGURE_VANISHED_WORK_RATIO ? ": merging by the paper's accounting"
                                                        : "");
     }

@@ -35,10 +35,12 @@ typedef enum {
     FIGURE_USER_FAIRNESS,
     FIGURE_QUEUE_FAIRNESS,
     FIGURE_ENERGY,
+    FIGURE_ALWAYS_ON_ENERGY,
+    FIGURE_COST,
     FIGURE_RESERVATIONS,
     FIGURE_RESERVED_BYTES,
     FIGURE_RESERVATION_OVERRUN,
-    FIGURE_COUNT,
+    FIGURE_COUNT, /* the scheduler's own follow */
 } Figure;
 
 typedef struct {
@@ -51,6 +53,10 @@ typedef struct {
 
 extern const FigureForm FIGURES[FIGURE_COUNT];
 
+/* How many figures this policy's summaries have, with its own, and the form of each. */
+int figure_count(const slotsim_scheduler *policy);
+FigureForm figure_form(const slotsim_scheduler *policy, Figure figure);
+
 Readable form_format(const FigureForm *form, double value);
 /* Whether the value is worth a place on a terminal. */
 bool form_is_telling(const FigureForm *form, double value);
@@ -59,7 +65,7 @@ void figures_add_to_json(const FigureForm *forms, const double *values, int coun
 
 /* NaN where a figure does not apply. It holds no pointer, so that it can cross processes. */
 typedef struct {
-    double figures[FIGURE_COUNT];
+    double figures[FIGURE_COUNT + SLOTSIM_MOST_FIGURES];
 } Summary;
 
 /* How a workflow fared. NaN where a figure does not apply. */

@@ -3,17 +3,19 @@
 #include <math.h>
 
 #include "output/csv_file.h"
+#include "output/energy.h"
 #include "output/site_traffic.h"
 #include "output/summary.h"
 
-enum { WORKFLOWS, JOBS, TASKS, RESERVATIONS, LINKS, LINK_USE, HOSTS, SITES, TABLE_COUNT };
+enum { WORKFLOWS, JOBS, TASKS, RESERVATIONS, LINKS, LINK_USE, HOSTS, SITES, POWER, TABLE_COUNT };
 
 static const struct {
     const char *name, *header;
 } LAYOUTS[TABLE_COUNT] = {
     [WORKFLOWS] =
         {"workflows.csv",
-         "workflow,submit_s,deadline_s,end_s,tardiness_s,penalty,profit,user,queue,planned_end_s"},
+         "workflow,submit_s,deadline_s,end_s,tardiness_s,penalty,profit,user,queue,planned_end_s,"
+         "energy_j,cost"},
     [JOBS] = {"jobs.csv",
               "workflow,job,ready_s,start_s,end_s,maps,reduces,planned_end_s,predicted_end_s"},
     [TASKS] = {"tasks.csv", "workflow,job,phase,task,attempt,host,slot,start_s,input_end_s,"
@@ -23,14 +25,19 @@ static const struct {
     [LINKS] = {"links.csv", "link,bytes,reserved_bytes,background_bytes,utilisation"},
     [LINK_USE] = {"link_use.csv",
                   "link,start_s,end_s,utilisation,reserved_utilisation,background_utilisation"},
-    [HOSTS] = {"hosts.csv", "host,rack,site,cores,map_slots,reduce_slots,containers"},
+    [HOSTS] = {"hosts.csv",
+               "host,rack,site,cores,map_slots,reduce_slots,containers,busy_s,energy_j,"
+               "always_on_energy_j,cost"},
     [SITES] = {"sites.csv", "from_site,to_site,bytes"},
+    [POWER] = {"power.csv", "start_s,end_s,power_w,always_on_power_w"},
 };
 
 struct Tables {
     const Scenario *scenario;
     CsvFile *files[TABLE_COUNT];
     SiteTraffic *sites;
+    EnergyMeter *energy;
+    PowerHistory power;
 };
 
 const char *const OUTCOME_NAMES[SLOTSIM_SUSPENDED + 1] = {
@@ -136,6 +143,9 @@ static void workflow_ended(void *self, const WorkflowEnd *end)
     csv_file_text(file, workflow->user);
     csv_file_text(file, workflow->queue);
     csv_file_number(file, end->planned_end_s);
+    const Consumption used = energy_of_workflow(tables->energy, end->workflow);
+    csv_file_number(file, used.energy_j);
+    csv_file_number(file, used.cost);
     csv_file_end_row(file);
 }
 
@@ -163,7 +173,7 @@ static void write_site_pair(void *file, const char *from, const char *to, double
     csv_file_end_row(file);
 }
 
-static void write_hosts(CsvFile *file, const Cluster *cluster)
+static void write_hosts(CsvFile *file, const Cluster *cluster, const EnergyMeter *energy)
 {
     for (int number = 0; number < cluster->worker_count; number++) {
         const slotsim_worker *worker = &cluster->workers[number];
@@ -174,8 +184,22 @@ static void write_hosts(CsvFile *file, const Cluster *cluster)
         for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
             csv_file_integer(file, worker->shared_slots ? 0 : worker->slots[phase]);
         csv_file_integer(file, worker->shared_slots ? worker->slots[SLOTSIM_MAP] : 0);
+        const Consumption used = energy_of_worker(energy, number);
+        csv_file_number(file, used.busy_s);
+        csv_file_number(file, used.energy_j);
+        csv_file_number(file, used.always_on_energy_j);
+        csv_file_number(file, used.cost);
         csv_file_end_row(file);
     }
+}
+
+static void write_power_bin(void *file, const PowerBin *bin)
+{
+    csv_file_number(file, bin->start_s);
+    csv_file_number(file, bin->end_s);
+    csv_file_number(file, bin->power_w);
+    csv_file_number(file, bin->always_on_power_w);
+    csv_file_end_row(file);
 }
 
 Tables *tables_open(const Scenario *scenario, const char *folder, Observers *observers,
@@ -196,7 +220,7 @@ Tables *tables_open(const Scenario *scenario, const char *folder, Observers *obs
             return NULL;
         }
     }
-    write_hosts(tables->files[HOSTS], scenario->cluster);
+    tables->energy = energy_meter_new(scenario, &tables->power, observers);
     tables->sites = site_traffic_new(scenario->cluster, observers);
     observers_add(observers, &hooks, tables);
     return tables;
@@ -204,8 +228,12 @@ Tables *tables_open(const Scenario *scenario, const char *folder, Observers *obs
 
 bool tables_close(Tables *tables, GError **error)
 {
-    if (tables->sites)
+    if (tables->sites) {
         site_traffic_finish(tables->sites, write_site_pair, tables->files[SITES]);
+        write_hosts(tables->files[HOSTS], tables->scenario->cluster, tables->energy);
+        power_history_visit(&tables->power, write_power_bin, tables->files[POWER]);
+        energy_meter_free(tables->energy);
+    }
     bool written = true;
     for (int table = 0; table < TABLE_COUNT && tables->files[table]; table++)
         written &= csv_file_close(tables->files[table], written ? error : NULL);

@@ -165,6 +165,16 @@ void slotsim_predict(slotsim_context *sim, const slotsim_job *job, double end_s)
         sim->jobs[job->id].view.predicted_end_s = end_s;
 }
 
+void slotsim_report(slotsim_context *sim, int figure, double value)
+{
+    if (sim->kernel.error)
+        return;
+    if (figure < 0 || figure >= scheduler_figure_count(sim->policy))
+        refuse(sim, "it reported figure %d, which it does not declare", figure);
+    else
+        NOTIFY(sim->observers, figure_reported, figure, value);
+}
+
 void slotsim_reject(slotsim_context *sim, int workflow)
 {
     if (sim->kernel.error)

@@ -1,6 +1,7 @@
 #include "sim/formula.h"
 
 #include "sim/namenode.h"
+#include "sim/slots.h"
 #include "sim/worker.h"
 
 static slotsim_task_cost cost_of(const Attempt *attempt)
@@ -47,6 +48,7 @@ static void report_moves(const Attempt *attempt, double spent_s)
 /* Gives the stay the times at which its stages ended, or were cut short. */
 static void close_stay(Attempt *attempt)
 {
+    timer_cancel(&attempt->sim->kernel, &attempt->formula.core_turn);
     slotsim_attempt *view = &attempt->view;
     const double now = attempt->sim->kernel.now;
     const double since_s = attempt->formula.since_s;
@@ -66,6 +68,22 @@ static void finish(void *owner)
     worker_report(attempt);
 }
 
+/* Has the observers hear when the attempt computes, which the formula itself does not need. */
+static void follow_core(void *owner)
+{
+    Attempt *attempt = owner;
+    Kernel *kernel = &attempt->sim->kernel;
+    const double from_s =
+        attempt->formula.since_s - attempt->formula.spent_s + attempt->formula.fetch_s;
+    const double until_s = from_s + attempt->formula.compute_s;
+    const double past_s = kernel->now + instant_width(kernel->now);
+    slots_note_computing(attempt, from_s <= past_s && past_s < until_s);
+    if (past_s < until_s) {
+        attempt->formula.core_turn = (Timer){.fire = follow_core, .owner = attempt};
+        timer_set(kernel, &attempt->formula.core_turn, from_s <= past_s ? until_s : from_s);
+    }
+}
+
 void formula_run(Attempt *attempt)
 {
     Sim *sim = attempt->sim;
@@ -83,6 +101,8 @@ void formula_run(Attempt *attempt)
     attempt->formula.since_s = sim->kernel.now;
     timer_set(&sim->kernel, &attempt->formula.end,
               sim->kernel.now + (attempt->formula.whole_s - attempt->formula.spent_s));
+    if (sim->cluster->workers[attempt->view.worker].power.by_cores)
+        follow_core(attempt);
 }
 
 void formula_pause(Attempt *attempt)

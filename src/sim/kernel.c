@@ -248,8 +248,13 @@ static double next_event(void *self, double horizon_in_s)
 static void apply_profiles(Kernel *kernel)
 {
     Sharing *sharing = kernel->sharing;
-    for (guint i = 0; i < kernel->changed_workers->len; i++)
-        sharing->speed_changed(sharing, g_array_index(kernel->changed_workers, int, i));
+    for (guint i = 0; i < kernel->changed_workers->len; i++) {
+        const int worker = g_array_index(kernel->changed_workers, int, i);
+        sharing->speed_changed(sharing, worker);
+        NOTIFY(kernel->links.observers, speed_changed, worker,
+               sg_host_get_available_speed(kernel->hosts[kernel->cluster->host_of_worker[worker]]),
+               kernel->now);
+    }
     for (guint i = 0; i < kernel->changed_links->len; i++) {
         const int number = g_array_index(kernel->changed_links, int, i);
         Link *link = links_at(&kernel->links, number);

@@ -91,8 +91,19 @@ void slots_enter(Sim *sim, Attempt *attempt, int slot)
     NOTIFY(sim->observers, stay_started, &attempt->job->view, view);
 }
 
+void slots_note_computing(Attempt *attempt, bool computing)
+{
+    const Sim *sim = attempt->sim;
+    if (attempt->computing == computing ||
+        !sim->cluster->workers[attempt->view.worker].power.by_cores)
+        return;
+    attempt->computing = computing;
+    NOTIFY(sim->observers, computing_changed, &attempt->view, computing, sim->kernel.now);
+}
+
 void slots_leave(Sim *sim, Attempt *attempt, slotsim_outcome outcome)
 {
+    slots_note_computing(attempt, false);
     slotsim_attempt *view = &attempt->view;
     view->outcome = outcome;
     view->end_s = sim->kernel.now;

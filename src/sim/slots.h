@@ -12,6 +12,8 @@ void slots_clear(Sim *sim);
 int slots_first_free(Sim *sim, int worker, slotsim_phase phase);
 /* Begins a stay in a free slot of the attempt's worker. */
 void slots_enter(Sim *sim, Attempt *attempt, int slot);
+/* Tells the observers, if it is news to them and the worker's power depends on it. */
+void slots_note_computing(Attempt *attempt, bool computing);
 /* Ends the stay. */
 void slots_leave(Sim *sim, Attempt *attempt, slotsim_outcome outcome);
 

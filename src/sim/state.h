@@ -87,6 +87,7 @@ struct Attempt {
 
     Stage stage;
     bool paused;
+    bool computing;       /* as the observers last heard */
     double resume_cost_s; /* positive only while it waits that long in its slot */
     Timer resume_paid;
     int moves_running; /* of a read or a block's write */
@@ -94,6 +95,7 @@ struct Attempt {
     Activity compute;
     struct { /* under the paper model */
         Timer end;
+        Timer core_turn; /* when it starts or stops computing, if observers need that */
         bool local;
         double fetch_s, compute_s, whole_s;
         double spent_s; /* in earlier stays */

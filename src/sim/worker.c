@@ -6,6 +6,7 @@
 #include "sim/move.h"
 #include "sim/namenode.h"
 #include "sim/shuffle.h"
+#include "sim/slots.h"
 
 static void post(Attempt *attempt, Actor *addressee)
 {
@@ -42,8 +43,15 @@ void worker_continue(Attempt *attempt)
     }
 }
 
+static void start_computing(Attempt *attempt)
+{
+    activity_start(&attempt->sim->kernel, &attempt->compute);
+    slots_note_computing(attempt, true);
+}
+
 static void compute_ended(void *attempt)
 {
+    slots_note_computing(attempt, false);
     worker_continue(attempt);
 }
 
@@ -125,7 +133,7 @@ static bool begin_compute(Attempt *attempt)
                                   .remaining = attempt->size.work_flop * slowdown,
                                   .done = compute_ended,
                                   .owner = attempt};
-    activity_start(&attempt->sim->kernel, &attempt->compute);
+    start_computing(attempt);
     return true;
 }
 
@@ -154,7 +162,7 @@ static void resume(Attempt *attempt)
     for (int i = 0; i < attempt->move_count; i++)
         move_resume(&attempt->moves[i]);
     if (attempt->compute.remaining > 0)
-        activity_start(&attempt->sim->kernel, &attempt->compute);
+        start_computing(attempt);
     if (attempt->copier)
         copier_resume(attempt->copier);
 }

@@ -90,7 +90,7 @@ class Figures(CompareTest):
                 found = float(rows[name, key][column])
                 self.assertAlmostEqual(found, expected, delta=1e-4 * abs(expected) + 1e-9)
             self.assertEqual(rows["fifo", key]["difference"], "")
-        self.assertNotIn(("fifo", "energy_j"), rows)
+        self.assertNotIn(("fifo", "cost"), rows)
         self.assertEqual(rows["fifo", "planned_makespan_s"]["runs"], "0")
 
     def test_the_table(self):
@@ -110,7 +110,7 @@ class Figures(CompareTest):
         self.assertEqual(lines[1].index("±", lines[1].index("±") + 1), lines[2].index("±"))
         self.assertLessEqual(max(map(len, lines)), 100)
         self.assertIn("tcc", table)
-        self.assertNotIn("Energy", table)
+        self.assertNotIn("Cost", table)
 
     def test_one_seed_has_no_intervals(self):
         table = self.slotsim("compare", *SMALL, *TWO, "-o", "out").stdout

@@ -21,9 +21,9 @@ RUN = ["run", "-p", PLATFORM, "-w", WORKLOAD]
 FIGURES = """scheduler model seed workflows jobs maps reduces makespan_s mean_job_time_s
     mean_task_time_s on_time_ratio penalty profit local_map_ratio network_bytes energy_j
     cross_site_bytes planned_makespan_s planned_on_time_ratio planned_profit vanished_work_ratio
-    reservations reserved_bytes reservation_overrun_s""".split()
+    reservations reserved_bytes reservation_overrun_s always_on_energy_j cost""".split()
 # Of RUN, which has one site, no terms and no plan.
-NULL_FIGURES = """on_time_ratio penalty profit energy_j cross_site_bytes planned_makespan_s
+NULL_FIGURES = """on_time_ratio penalty profit cost cross_site_bytes planned_makespan_s
     planned_on_time_ratio planned_profit vanished_work_ratio reservations
     reserved_bytes reservation_overrun_s""".split()
 COLUMNS = {
@@ -36,6 +36,7 @@ COLUMNS = {
     "quoted_end_s end_s overrun_s outcome",
     "links.csv": "link bytes reserved_bytes background_bytes utilisation",
     "hosts.csv": "host rack site cores map_slots reduce_slots containers",
+    "power.csv": "start_s end_s power_w always_on_power_w",
     "sites.csv": "from_site to_site bytes",
     "link_use.csv": "link start_s end_s utilisation reserved_utilisation background_utilisation",
     "groups.csv": "kind name workflows jobs slowdown slot_s preemptions wasted_slot_s",

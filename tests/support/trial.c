@@ -51,7 +51,13 @@ static bool observe(const Scenario *scenario, Progress *progress, void *result, 
     observers_add(&observers, &hooks, outcome);
     Metrics *metrics = metrics_new(scenario, &observers);
     Invariants *invariants = invariants_new(scenario, &observers);
+    EnergyMeter *energy = energy_meter_new(scenario, NULL, &observers);
     const bool finished = simulate(scenario, &observers, progress, error);
+    for (int i = 0; i < MIN((int)scenario->workload->workflows->len, MOST_BILLS); i++)
+        outcome->workflows[i] = energy_of_workflow(energy, i);
+    for (int i = 0; i < MIN(scenario->cluster->worker_count, MOST_BILLS); i++)
+        outcome->workers[i] = energy_of_worker(energy, i);
+    energy_meter_free(energy);
     outcome->summary = metrics_finish(metrics);
     return invariants_finish(invariants, finished ? error : NULL) && finished;
 }

@@ -3,6 +3,7 @@
 #define SUPPORT_TRIAL_H
 
 #include "experiment/run.h"
+#include "output/energy.h"
 #include "support/checks.h"
 
 #define PLATFORM(body) "<platform version='4.1'>" body "</platform>"
@@ -28,7 +29,7 @@ typedef struct {
     const char *config; /* the text of the built-in scheduler's file */
 } Trial;
 
-enum { MOST_STAYS = 4096 };
+enum { MOST_STAYS = 4096, MOST_BILLS = 16 };
 
 typedef struct {
     int fault; /* 0 if the run finished and broke no invariant */
@@ -36,6 +37,7 @@ typedef struct {
     Summary summary;
     int stay_count; /* of those kept */
     slotsim_attempt stays[MOST_STAYS];
+    Consumption workflows[MOST_BILLS], workers[MOST_BILLS]; /* the first of each */
 } Outcome;
 
 Inputs *trial_inputs(const Trial *trial);
