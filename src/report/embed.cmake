@@ -15,4 +15,4 @@ endfunction()
 embed_report_files(slotsim_core REPORT_PAGE page.html)
 embed_report_files(slotsim_core REPORT_STYLE style.css)
 embed_report_files(slotsim_core REPORT_SCRIPT
-  text.js chart.js answer.js stays.js gantt.js workflows.js usage.js groups.js main.js)
+  text.js chart.js answer.js stays.js gantt.js workflows.js usage.js power.js groups.js main.js)

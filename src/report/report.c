@@ -5,6 +5,7 @@
 
 #include "report/group_rows.h"
 #include "report/network.h"
+#include "report/power.h"
 #include "report/standings.h"
 #include "report/timeline.h"
 #include "report/values.h"
@@ -26,7 +27,7 @@ static bool describe_run(const char *folder, json_t *scheduler, const json_t *li
         json_pack("{so so so so}", "span", number(span_s), "timeline", timeline, "workflows",
                   history_workflows(history, share), "jobTimes", history_job_times(history));
     json_object_set_new(scheduler, "run", run);
-    return group_rows_describe(folder, run, error) &&
+    return group_rows_describe(folder, run, error) && power_describe(folder, span_s, run, error) &&
            network_describe(folder, links, span_s, run, error);
 }
 

@@ -12,7 +12,7 @@ from browser import CHROMIUM, CONTROL, SHIFT, Browser
 from harness import ROOT, CliTest
 
 SITES = ["-p", ROOT / "platforms/three-sites.xml", "-w", ROOT / "workloads/analytics.xml"]
-CHARTS = ["gantt", "slots", "workflows", "delays", "jobs", "links", "sites"]
+CHARTS = ["gantt", "slots", "power", "workflows", "delays", "jobs", "links", "sites"]
 TASK_HEADER = (
     "workflow,job,phase,task,attempt,host,slot,start_s,input_end_s,compute_end_s,end_s,outcome,"
     "locality\n"
@@ -159,7 +159,7 @@ class PageTest(ReportTest):
         fifo, heft = (sum(run["profit"] for run in runs[at:][:2]) / 2 for at in (0, 2))
         headline = f"heft wins, with {heft - fifo:.4g} more profit than fifo"
         self.assertEqual(self.text("h1"), headline)
-        self.assertEqual(self.shown(), [*CHARTS[:5], "groups", *CHARTS[5:]])
+        self.assertEqual(self.shown(), [*CHARTS[:6], "groups", *CHARTS[6:]])
         for chart, name in enumerate(CHARTS):
             self.assertTrue(self.hover(0.1, 0.5, chart), name)
         self.browser.evaluate(
@@ -200,7 +200,7 @@ class PageTest(ReportTest):
     def test_hover_and_zoom(self):
         self.write_diamond()
         self.open()
-        self.assertEqual(self.shown(), CHARTS[:5])
+        self.assertEqual(self.shown(), CHARTS[:6])
         row = ["w", "fifo", "10.00 s", "9.00 s", "7.00 s", "6.00 s", "29.00 s", "7.00 s"]
         self.assertEqual(self.browser.texts("#delays td"), [*row, "a → b → d"])
         self.assertEqual(

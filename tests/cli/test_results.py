@@ -36,9 +36,9 @@ COLUMNS = {
     "quoted_end_s end_s overrun_s outcome",
     "links.csv": "link bytes reserved_bytes background_bytes utilisation",
     "hosts.csv": "host rack site cores map_slots reduce_slots containers",
-    "power.csv": "start_s end_s power_w always_on_power_w",
     "sites.csv": "from_site to_site bytes",
     "link_use.csv": "link start_s end_s utilisation reserved_utilisation background_utilisation",
+    "power.csv": "start_s end_s power_w always_on_power_w",
     "groups.csv": "kind name workflows jobs slowdown slot_s preemptions wasted_slot_s",
 }
 

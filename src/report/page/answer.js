@@ -12,11 +12,13 @@ const FIGURES = [
   {key: "local_map_ratio", name: "Node-local maps", format: percent, change: points, sign: 1},
   {key: "cross_site_bytes", name: "Between sites", format: bytes, sign: -1},
   {key: "slot_utilisation", name: "Slot utilisation", format: percent, change: points, sign: 0},
-  {key: "energy_j", name: "Energy", format: joules, sign: -1},
 ];
 
 // In a table of their own, since one would not hold all.
-const SHARING_FIGURES = [
+const FURTHER_FIGURES = [
+  {key: "energy_j", name: "Energy", format: joules, sign: -1},
+  {key: "always_on_energy_j", name: "If always on", format: joules, sign: -1},
+  {key: "cost", name: "Cost", format: amount, sign: -1},
   {key: "preemptions", name: "Preemptions", format: amount, sign: 0, quietAtZero: true},
   {key: "backups", name: "Backups", format: amount, sign: 0, quietAtZero: true},
   {key: "wasted_slot_s", name: "Wasted slot time", format: seconds, sign: -1, quietAtZero: true},
@@ -167,7 +169,7 @@ function showAnswer(data) {
     seeds > 1 ? `${seeds} seeds` : `seed ${seed}`,
   ].join(" · ");
 
-  for (const figures of [FIGURES, SHARING_FIGURES]) {
+  for (const figures of [FIGURES, FURTHER_FIGURES]) {
     const shown = figures.filter(figure =>
       schedulers.some(each => isTelling(figure, figureOf(each, figure.key).mean)),
     );

@@ -17,6 +17,7 @@ function showReport(data) {
     showGantt(runs, view);
     showSlotUse(runs, view);
   }
+  showPower(runs, view);
   const groups = groupByWorkflow(runs);
   if (groups.length) showWorkflows(runs, groups);
   showDelays(runs, groups);

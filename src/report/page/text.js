@@ -20,6 +20,7 @@ function scaled(value, step, units, digits) {
 const bytes = (value, digits) =>
   scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], digits);
 const joules = (value, digits) => scaled(value, 1000, ["J", "kJ", "MJ", "GJ", "TJ"], digits);
+const watts = value => scaled(value, 1000, ["W", "kW", "MW", "GW"]);
 
 const sum = values => values.reduce((total, value) => total + value, 0);
 const most = values => values.reduce((a, b) => Math.max(a, b), -Infinity);
