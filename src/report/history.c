@@ -25,7 +25,7 @@ typedef struct {
     Stay last[SLOTSIM_PHASES]; /* the stay that finished each phase; all zeros if none did */
 } PastJob;
 
-struct History {
+struct RunHistory {
     GPtrArray *workflows;
     GHashTable *by_name;
     GArray *jobs;
@@ -33,14 +33,14 @@ struct History {
     size_t name_bytes;
 };
 
-static PastJob *job_at(const History *history, int row)
+static PastJob *job_at(const RunHistory *history, int row)
 {
     return &g_array_index(history->jobs, PastJob, row);
 }
 
 static bool add_workflow(void *self, const Row *row, GError **error G_GNUC_UNUSED)
 {
-    History *history = self;
+    RunHistory *history = self;
     PastWorkflow *workflow = g_new(PastWorkflow, 1);
     *workflow = (PastWorkflow){.name = g_string_chunk_insert(history->names, row->text[0]),
                                .submit_s = row->number[1],
@@ -56,7 +56,7 @@ static bool add_workflow(void *self, const Row *row, GError **error G_GNUC_UNUSE
 
 static bool add_job(void *self, const Row *row, GError **error)
 {
-    History *history = self;
+    RunHistory *history = self;
     PastWorkflow *workflow = g_hash_table_lookup(history->by_name, row->text[0]);
     if (!workflow)
         return fail_at(error, row->origin, "workflow '%s' is not in workflows.csv" REMEDY,
@@ -84,7 +84,7 @@ static int latest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-History *history_read(const char *folder, GError **error)
+RunHistory *run_history_read(const char *folder, GError **error)
 {
     static const Column workflow_columns[] = {{"workflow"},
                                               {"submit_s", COLUMN_AMOUNT},
@@ -94,10 +94,10 @@ History *history_read(const char *folder, GError **error)
                                               {0}};
     static const Column job_columns[] = {
         {"workflow"}, {"job"}, {"ready_s", COLUMN_AMOUNT}, {"end_s", COLUMN_AMOUNT}, {0}};
-    g_autoptr(History) history = g_new(History, 1);
-    *history = (History){g_ptr_array_new_with_free_func(free_workflow),
-                         g_hash_table_new(g_str_hash, g_str_equal),
-                         g_array_new(false, false, sizeof(PastJob)), g_string_chunk_new(4096)};
+    g_autoptr(RunHistory) history = g_new(RunHistory, 1);
+    *history = (RunHistory){g_ptr_array_new_with_free_func(free_workflow),
+                            g_hash_table_new(g_str_hash, g_str_equal),
+                            g_array_new(false, false, sizeof(PastJob)), g_string_chunk_new(4096)};
     if (!rows_read(folder, "workflows.csv", workflow_columns, add_workflow, history, error) ||
         !rows_read(folder, "jobs.csv", job_columns, add_job, history, error))
         return NULL;
@@ -105,7 +105,7 @@ History *history_read(const char *folder, GError **error)
     return g_steal_pointer(&history);
 }
 
-void history_free(History *history)
+void run_history_free(RunHistory *history)
 {
     g_ptr_array_unref(history->workflows);
     g_hash_table_unref(history->by_name);
@@ -114,25 +114,25 @@ void history_free(History *history)
     g_free(history);
 }
 
-int history_find_job(const History *history, const char *workflow, const char *job)
+int run_history_find_job(const RunHistory *history, const char *workflow, const char *job)
 {
     const PastWorkflow *found = g_hash_table_lookup(history->by_name, workflow);
     return found ? GPOINTER_TO_INT(g_hash_table_lookup(found->jobs, job)) - 1 : -1;
 }
 
-void history_note_stay(History *history, const Stay *stay)
+void run_history_note_stay(RunHistory *history, const Stay *stay)
 {
     Stay *last = &job_at(history, stay->job)->last[stay->phase];
     if (stay->outcome == STAY_DONE && stay->end_s >= last->end_s)
         *last = *stay;
 }
 
-size_t history_name_bytes(const History *history)
+size_t run_history_name_bytes(const RunHistory *history)
 {
     return history->name_bytes;
 }
 
-json_t *history_job_names(const History *history)
+json_t *run_history_job_names(const RunHistory *history)
 {
     json_t *names = json_array();
     for (int row = 0; row < (int)history->jobs->len; row++) {
@@ -149,7 +149,7 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-json_t *history_job_times(const History *history)
+json_t *run_history_job_times(const RunHistory *history)
 {
     const gint64 count = history->jobs->len, kept = MIN(count, MOST_JOB_TIMES);
     g_autofree double *times = g_new(double, count + 1);
@@ -181,7 +181,7 @@ static void split_job_time(const PastJob *job, double from_s, double parts_s[CAU
 }
 
 /* The job whose end made this one ready, or -1. */
-static int critical_predecessor(const History *history, const PastJob *job)
+static int critical_predecessor(const RunHistory *history, const PastJob *job)
 {
     if (job->ready_s <= job->workflow->submit_s)
         return -1;
@@ -192,7 +192,7 @@ static int critical_predecessor(const History *history, const PastJob *job)
 }
 
 /* The totals are always given; the chain's jobs, last first, while there is room. */
-static void explain_delay(const History *history, const PastWorkflow *workflow, json_t *object,
+static void explain_delay(const RunHistory *history, const PastWorkflow *workflow, json_t *object,
                           double *room)
 {
     double totals_s[CAUSES] = {0};
@@ -213,7 +213,7 @@ static void explain_delay(const History *history, const PastWorkflow *workflow, 
         json_object_set(object, "chain", chain);
 }
 
-json_t *history_workflows(const History *history, double share)
+json_t *run_history_workflows(const RunHistory *history, double share)
 {
     json_t *list = json_array();
     double room = MOST_CHAIN_JOBS * share;

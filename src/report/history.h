@@ -16,25 +16,25 @@ typedef struct {
 
 enum { STAY_DONE, STAY_KILLED, STAY_SUSPENDED };
 
-typedef struct History History;
+typedef struct RunHistory RunHistory;
 
 /* Reads workflows.csv and jobs.csv. */
-History *history_read(const char *folder, GError **error);
-void history_free(History *history);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+RunHistory *run_history_read(const char *folder, GError **error);
+void run_history_free(RunHistory *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunHistory, run_history_free)
 
 /* The job's row, or -1. */
-int history_find_job(const History *history, const char *workflow, const char *job);
+int run_history_find_job(const RunHistory *history, const char *workflow, const char *job);
 /* Must see every stay before the workflows are described. */
-void history_note_stay(History *history, const Stay *stay);
+void run_history_note_stay(RunHistory *history, const Stay *stay);
 
-/* About how much `history_job_names` adds to the page. */
-size_t history_name_bytes(const History *history);
+/* About how much `run_history_job_names` adds to the page. */
+size_t run_history_name_bytes(const RunHistory *history);
 /* [workflow, job] for each row of jobs.csv. */
-json_t *history_job_names(const History *history);
+json_t *run_history_job_names(const RunHistory *history);
 /* Evenly spaced ranks of the sorted job times, the first and last included. */
-json_t *history_job_times(const History *history);
+json_t *run_history_job_times(const RunHistory *history);
 /* The latest workflows first, within a `share` of the page's room. */
-json_t *history_workflows(const History *history, double share);
+json_t *run_history_workflows(const RunHistory *history, double share);
 
 #endif

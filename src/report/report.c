@@ -19,13 +19,13 @@ static bool describe_run(const char *folder, json_t *scheduler, const json_t *li
     const json_t *makespan = json_object_get(json_object_get(scheduler, "summary"), "makespan_s");
     /* A run that took no time still needs an axis. */
     const double span_s = MAX(json_number_value(makespan), 1e-3);
-    g_autoptr(History) history = history_read(folder, error);
+    g_autoptr(RunHistory) history = run_history_read(folder, error);
     json_t *timeline = history ? timeline_read(folder, history, span_s, share, error) : NULL;
     if (!timeline)
         return false;
-    json_t *run =
-        json_pack("{so so so so}", "span", number(span_s), "timeline", timeline, "workflows",
-                  history_workflows(history, share), "jobTimes", history_job_times(history));
+    json_t *run = json_pack("{so so so so}", "span", number(span_s), "timeline", timeline,
+                            "workflows", run_history_workflows(history, share), "jobTimes",
+                            run_history_job_times(history));
     json_object_set_new(scheduler, "run", run);
     return group_rows_describe(folder, run, error) && power_describe(folder, span_s, run, error) &&
            network_describe(folder, links, span_s, run, error);

@@ -19,7 +19,7 @@ typedef struct {
 } ChartHost;
 
 typedef struct {
-    History *history;
+    RunHistory *history;
     GPtrArray *hosts;
     GHashTable *by_name;
     GStringChunk *names;
@@ -216,7 +216,7 @@ static bool add_stay(void *self, const Row *row, GError **error)
                  value[INPUT_END],
                  value[COMPUTE_END],
                  value[END],
-                 history_find_job(timeline->history, row->text[WORKFLOW], row->text[JOB]),
+                 run_history_find_job(timeline->history, row->text[WORKFLOW], row->text[JOB]),
                  (int)value[TASK],
                  (int)value[ATTEMPT]};
     int phase = 0;
@@ -236,7 +236,7 @@ static bool add_stay(void *self, const Row *row, GError **error)
     if (chart_row < 0)
         return fail_at(error, row->origin, "slot %s of host '%s' is not in hosts.csv" REMEDY,
                        row->text[SLOT], row->text[HOST]);
-    history_note_stay(timeline->history, &stay);
+    run_history_note_stay(timeline->history, &stay);
     add_to_grid(timeline, chart_row, &stay);
     if (timeline->packed)
         pack(timeline, chart_row, &stay);
@@ -307,14 +307,14 @@ static json_t *describe(const Timeline *timeline, double share)
         json_object_set_new(object, "tick", number(timeline->tick_s));
         json_object_set_new(object, "packed",
                             base64(timeline->packed->data, timeline->packed->len));
-        json_object_set_new(object, "jobs", history_job_names(timeline->history));
+        json_object_set_new(object, "jobs", run_history_job_names(timeline->history));
     } else {
         json_object_set_new(object, "grid", describe_grid(timeline));
     }
     return object;
 }
 
-json_t *timeline_read(const char *folder, History *history, double span_s, double share,
+json_t *timeline_read(const char *folder, RunHistory *history, double span_s, double share,
                       GError **error)
 {
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(g_free);
@@ -326,7 +326,7 @@ json_t *timeline_read(const char *folder, History *history, double span_s, doubl
                          names,
                          .span_s = span_s,
                          .tick_s = pow(10, ceil(log10(span_s)) - 8),
-                         .room = MOST_STAY_BYTES * share - (double)history_name_bytes(history)};
+                         .room = MOST_STAY_BYTES * share - (double)run_history_name_bytes(history)};
     if (!read_hosts(&timeline, folder, error))
         return NULL;
     const double lanes = CLAMP(floor(MOST_LANES * share), 1, LANES_PER_RUN);

@@ -6,7 +6,7 @@
 
 /* Streams tasks.csv, shows each stay to the history, and returns what page/stays.js unpacks.
  * `span_s` is positive, and `share` is this run's part of the page's room. */
-json_t *timeline_read(const char *folder, History *history, double span_s, double share,
+json_t *timeline_read(const char *folder, RunHistory *history, double span_s, double share,
                       GError **error);
 
 #endif
