@@ -200,7 +200,7 @@ class PageTest(ReportTest):
     def test_hover_and_zoom(self):
         self.write_diamond()
         self.open()
-        self.assertEqual(self.shown(), CHARTS[:6])
+        self.assertEqual(self.shown(), ["gantt", "slots", "workflows", "delays", "jobs"])
         row = ["w", "fifo", "10.00 s", "9.00 s", "7.00 s", "6.00 s", "29.00 s", "7.00 s"]
         self.assertEqual(self.browser.texts("#delays td"), [*row, "a → b → d"])
         self.assertEqual(
