@@ -15,6 +15,9 @@ typedef struct {
     const Watcher *watcher;
     TraceOptions trace; /* into the folder */
     Groups **groups;    /* unless NULL, is given the groups of a run that succeeds */
+    /* Where the simulation would follow a plan exactly, stop once that is made: figures that need
+     * the tasks to run are then NaN. It has no effect with `folder`, `check` or `groups`. */
+    bool stop_at_plan;
 } RunOptions;
 
 bool run_scenario(const Scenario *scenario, const RunOptions *options, Summary *summary,

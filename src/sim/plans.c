@@ -32,6 +32,7 @@ struct Plans {
     int *first_slot;  /* by worker, and one more */
     int *first_due;   /* by worker: position + 1 of a slot whose task can start */
     guint64 *has_due; /* a bit for each worker */
+    PlanAudit *audit; /* unless NULL, takes the tasks in place of the queues */
 };
 
 static Plans *plans_new(const Cluster *cluster)
@@ -59,6 +60,7 @@ void plans_free(Sim *sim)
         return;
     for (int at = 0; at < plans->first_slot[sim->cluster->worker_count]; at++)
         g_free(plans->slots[at].entries);
+    g_clear_pointer(&plans->audit, plan_audit_free);
     g_free(plans->slots);
     g_free(plans->first_slot);
     g_free(plans->first_due);
@@ -122,18 +124,12 @@ static bool goes_before(const Entry *a, const Entry *b)
     return a->start_s < b->start_s || (a->start_s == b->start_s && a->end_s < b->end_s);
 }
 
-void plans_add(Sim *sim, JobRun *job, slotsim_phase phase, int task, slotsim_placement placement)
+static void enqueue(Sim *sim, SlotPlan *plan, Entry entry)
 {
-    if (!sim->plans)
-        sim->plans = plans_new(sim->cluster);
-    SlotPlan *plan = plan_of(sim, placement.worker, placement.slot);
     if (plan->count == plan->room) {
         plan->room += plan->room / 2 + 4;
         plan->entries = g_renew(Entry, plan->entries, plan->room);
     }
-    const Entry entry = {
-        placement.start_s, placement.end_s, placement.booking,           job->view.id,
-        (unsigned)task,    phase,           placement.first_replica_only};
     int at = plan->count++;
     for (; at > plan->next && goes_before(&entry, &plan->entries[at - 1]); at--)
         plan->entries[at] = plan->entries[at - 1];
@@ -141,13 +137,33 @@ void plans_add(Sim *sim, JobRun *job, slotsim_phase phase, int task, slotsim_pla
     plan->queued_s += entry.end_s - entry.start_s;
     if (at == plan->next)
         review(sim, plan);
+}
 
-    namenode_set_writer(sim, job, phase, task, placement.worker);
-    double *workflow_end_s = &sim->workflows[job->view.workflow].planned_end_s;
-    if (!(job->view.planned_end_s >= entry.end_s)) {
-        job->view.planned_end_s = entry.end_s;
-        *workflow_end_s = fmax(*workflow_end_s, entry.end_s);
+void plans_add(Sim *sim, JobRun *job, slotsim_phase phase, int task, slotsim_placement placement)
+{
+    if (!sim->plans)
+        sim->plans = plans_new(sim->cluster);
+    Plans *plans = sim->plans;
+    const int position = plans->first_slot[placement.worker] + placement.slot;
+    if (plans->audit) {
+        plan_audit_task(plans->audit, sim, job, phase, task, &placement, position);
+    } else {
+        enqueue(sim, &plans->slots[position],
+                (Entry){placement.start_s, placement.end_s, placement.booking, job->view.id,
+                        (unsigned)task, phase, placement.first_replica_only});
+        namenode_set_writer(sim, job, phase, task, placement.worker);
     }
+    double *workflow_end_s = &sim->workflows[job->view.workflow].planned_end_s;
+    if (!(job->view.planned_end_s >= placement.end_s)) {
+        job->view.planned_end_s = placement.end_s;
+        *workflow_end_s = fmax(*workflow_end_s, placement.end_s);
+    }
+}
+
+const PlanAudit *plans_only_audit(Sim *sim)
+{
+    sim->plans = plans_new(sim->cluster);
+    return sim->plans->audit = plan_audit_new(sim->plans->first_slot[sim->cluster->worker_count]);
 }
 
 void plans_slot_freed(Sim *sim, int worker, int slot)
@@ -222,6 +238,8 @@ double slotsim_slot_planned_until(const slotsim_context *sim, int worker, int sl
 {
     const double busy_s = slotsim_slot_busy_until(sim, worker, slot);
     const SlotPlan *plan = sim->plans ? plan_of(sim, worker, slot) : NULL;
+    if (plan && sim->plans->audit)
+        plan_audit_note_question(sim->plans->audit);
     if (!plan || plan->count == 0)
         return busy_s;
     return fmax(plan->entries[plan->count - 1].end_s, busy_s + plan->queued_s);

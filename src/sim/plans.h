@@ -2,10 +2,12 @@
 #ifndef SIM_PLANS_H
 #define SIM_PLANS_H
 
-#include "sim/state.h"
+#include "sim/plan_audit.h"
 
 void plans_add(Sim *sim, JobRun *job, slotsim_phase phase, int task, slotsim_placement placement);
 void plans_free(Sim *sim);
+/* Before any task is planned. Tasks then go to the audit, and none is queued or run. */
+const PlanAudit *plans_only_audit(Sim *sim);
 
 /* What may let a planned task start. */
 void plans_slot_freed(Sim *sim, int worker, int slot);

@@ -30,6 +30,8 @@ static void init_actors(Sim *sim)
 static void clear(Sim *sim)
 {
     static const Observers nobody = {0};
+    if (sim->policy->stop)
+        sim->policy->stop(sim->policy_state);
     sim->observers = sim->kernel.links.observers = &nobody;
     speculation_free(sim);
     master_clear(sim);
@@ -44,28 +46,40 @@ static void clear(Sim *sim)
     g_free(sim->policy_state);
 }
 
+static bool open_simulation(Sim *sim, const Scenario *scenario, const Observers *observers,
+                            Progress *progress, GError **error)
+{
+    *sim = (Sim){.scenario = scenario,
+                 .cluster = scenario->cluster,
+                 .workload = scenario->workload,
+                 .observers = observers,
+                 .progress = progress,
+                 .policy = scenario->scheduler->policy,
+                 .policy_random = random_stream(scenario->seed, RANDOM_SCHEDULER, 0, 0, 0)};
+    if (!kernel_open(&sim->kernel, scenario, progress, error))
+        return false;
+    for (int i = 0; i < observers->count; i++)
+        sim->counts_link_bytes |= observers->each[i].hooks->link_used != NULL;
+    jobs_init(sim);
+    init_actors(sim);
+    return true;
+}
+
+static void run_policy(Sim *sim)
+{
+    sim->policy_state = g_malloc0(sim->policy->state_size);
+    if (sim->policy->start)
+        sim->policy->start(sim, sim->policy_state, sim->scenario->scheduler->parameters);
+    kernel_run(&sim->kernel);
+}
+
 bool simulate(const Scenario *scenario, const Observers *observers, Progress *progress,
               GError **error)
 {
-    const slotsim_scheduler *policy = scenario->scheduler->policy;
-    Sim sim = {.scenario = scenario,
-               .cluster = scenario->cluster,
-               .workload = scenario->workload,
-               .observers = observers,
-               .progress = progress,
-               .policy = policy,
-               .policy_random = random_stream(scenario->seed, RANDOM_SCHEDULER, 0, 0, 0)};
-    if (!kernel_open(&sim.kernel, scenario, progress, error))
+    Sim sim;
+    if (!open_simulation(&sim, scenario, observers, progress, error))
         return false;
-    for (int i = 0; i < observers->count; i++)
-        sim.counts_link_bytes |= observers->each[i].hooks->link_used != NULL;
-    jobs_init(&sim);
-    init_actors(&sim);
-    sim.policy_state = g_malloc0(policy->state_size);
-    if (policy->start)
-        policy->start(&sim, sim.policy_state, scenario->scheduler->parameters);
-
-    kernel_run(&sim.kernel);
+    run_policy(&sim);
     const bool finished = sim.kernel.finished && !sim.kernel.error;
     if (sim.kernel.error)
         g_propagate_error(error, g_steal_pointer(&sim.kernel.error));
@@ -73,11 +87,30 @@ bool simulate(const Scenario *scenario, const Observers *observers, Progress *pr
         stall_explain(&sim, error);
     else
         controller_report_links(&sim);
-
-    if (policy->stop)
-        policy->stop(sim.policy_state);
     clear(&sim);
     return finished;
+}
+
+bool simulation_may_follow_plan(const Scenario *scenario)
+{
+    return plan_audit_applies(scenario);
+}
+
+bool simulate_planning(const Scenario *scenario, const Observers *observers, Progress *progress)
+{
+    Sim sim;
+    if (!open_simulation(&sim, scenario, observers, progress, NULL))
+        return false;
+    const PlanAudit *audit = plans_only_audit(&sim);
+    run_policy(&sim); /* with no task to run, it stalls once the policy is done */
+    const bool passed = !sim.kernel.error && plan_audit_passed(audit, &sim);
+    for (int id = 0; passed && id < (int)sim.workload->workflows->len; id++) {
+        const double end_s = sim.workflows[id].planned_end_s;
+        NOTIFY(observers, workflow_ended, &(WorkflowEnd){id, end_s, .planned_end_s = end_s});
+    }
+    g_clear_error(&sim.kernel.error);
+    clear(&sim);
+    return passed;
 }
 
 bool simulation_check_platform(const Scenario *scenario, Progress *progress, bool *loaded,

@@ -10,6 +10,13 @@
 bool simulate(const Scenario *scenario, const Observers *observers, Progress *progress,
               GError **error);
 
+/* Whether simulate_planning is worth trying. */
+bool simulation_may_follow_plan(const Scenario *scenario);
+/* In place of `simulate`: lets the policy plan, and runs no task. If the simulation would follow
+ * the plan exactly, the observers hear of merged jobs and of each workflow's end, in the workload's
+ * order. Otherwise, and after any error, it returns false. */
+bool simulate_planning(const Scenario *scenario, const Observers *observers, Progress *progress);
+
 /* Loads the platform, sets `loaded`, and looks for a route from the first worker to every other and
  * back. */
 bool simulation_check_platform(const Scenario *scenario, Progress *progress, bool *loaded,
