@@ -11,8 +11,13 @@ typedef struct {
     int first, end; /* positions among all slots */
 } Pool;
 
+/* Keys are times, so never negative, and their bits sort as they do. Matches compare the bits:
+ * that needs no branch, which would be mispredicted half of the time. */
 typedef struct {
-    double key;
+    union {
+        double key;
+        uint64_t key_bits;
+    };
     int worker;
 } Entrant;
 
@@ -30,7 +35,7 @@ struct Timetable {
     Pool *pools[SLOTSIM_PHASES];
     double *speeds[SLOTSIM_PHASES], *bandwidths;
     double *soonest_s[SLOTSIM_PHASES]; /* the least free_s of the pool; INFINITY if it is empty */
-    double *remote_s;                  /* the request's duration */
+    double *remote_s;                  /* the request's duration, unless keys are starts */
     /* By slot: */
     double *free_s;
     GArray **gaps; /* in order of time; NULL unless gaps are filled */
@@ -51,7 +56,7 @@ Timetable *timetable_new(const slotsim_worker *workers, const double *bandwidths
                          .goal = goal,
                          .bandwidths = g_memdup2(bandwidths, (size_t)count * sizeof *bandwidths),
                          .tried = g_array_new(false, false, sizeof(int)),
-                         .remote_s = g_new(double, count),
+                         .remote_s = g_new0(double, count),
                          .leaves = 1 << g_bit_storage((gulong)count - 1)};
     for (int phase = 0; phase < SLOTSIM_PHASES; phase++) {
         table->pools[phase] = g_new(Pool, count);
@@ -75,7 +80,7 @@ Timetable *timetable_new(const slotsim_worker *workers, const double *bandwidths
         table->gaps[slot] = g_array_new(false, false, sizeof(Gap));
     table->tree = g_new(Entrant, 2 * table->leaves);
     for (int leaf = 0; leaf < table->leaves; leaf++)
-        table->tree[table->leaves + leaf] = (Entrant){INFINITY, leaf};
+        table->tree[table->leaves + leaf] = (Entrant){{INFINITY}, leaf};
     return table;
 }
 
@@ -175,35 +180,54 @@ static inline double key_on_worker(const Timetable *table, int worker, double du
     return key_of(table, start_s, duration_s);
 }
 
+/* Then the tree needs no durations, which are most of the cost of building it. */
+static inline bool keys_are_starts(const Timetable *table)
+{
+    return table->goal == EARLIEST_START && !table->gaps;
+}
+
 static inline double duration_on(const Timetable *table, int worker, bool local)
 {
     return slotsim_duration(table->request.cost, table->speeds[table->request.phase][worker],
                             table->bandwidths[worker], local);
 }
 
-static inline void play_match(Entrant *tree, int match)
+/* A plain loop, which the compiler can vectorise. */
+static void time_remote_tasks(double *restrict remote_s, slotsim_task_cost cost,
+                              const double *speeds, const double *bandwidths, int count)
 {
-    tree[match] = tree[2 * match + (tree[2 * match + 1].key < tree[2 * match].key)];
+    for (int worker = 0; worker < count; worker++)
+        remote_s[worker] = slotsim_duration(cost, speeds[worker], bandwidths[worker], false);
 }
 
 static void build_tree(Timetable *table, Request request)
 {
     table->request = request;
     table->has_tree = true;
-    for (int worker = 0; worker < table->count; worker++)
-        table->remote_s[worker] = duration_on(table, worker, false);
-    for (int worker = 0; worker < table->count; worker++)
-        table->tree[table->leaves + worker].key =
-            key_on_worker(table, worker, table->remote_s[worker]);
-    for (int match = table->leaves - 1; match >= 1; match--)
-        play_match(table->tree, match);
+    if (!keys_are_starts(table))
+        time_remote_tasks(table->remote_s, request.cost, table->speeds[request.phase],
+                          table->bandwidths, table->count);
+    const Timetable fixed = *table; /* no store can change a copy, so the loop need not reread it */
+    Entrant *tree = table->tree;
+    for (int worker = 0; worker < fixed.count; worker++)
+        tree[fixed.leaves + worker].key = key_on_worker(&fixed, worker, fixed.remote_s[worker]);
+    for (size_t match = (size_t)fixed.leaves - 1; match >= 1; match--)
+        tree[match] = tree[2 * match + (tree[2 * match + 1].key_bits < tree[2 * match].key_bits)];
 }
 
+/* The winner so far stays in registers, so that no match waits for the last one's store. */
 static void set_key(Timetable *table, int worker, double key)
 {
-    table->tree[table->leaves + worker].key = key;
-    for (int match = (table->leaves + worker) / 2; match >= 1; match /= 2)
-        play_match(table->tree, match);
+    Entrant *tree = table->tree;
+    size_t at = (size_t)table->leaves + (size_t)worker;
+    tree[at].key = key;
+    for (uint64_t bits = tree[at].key_bits; at > 1; at /= 2) {
+        const Entrant rival = tree[at ^ 1];
+        const bool loses = rival.key_bits < bits + at % 2; /* the left one wins a tie */
+        worker ^= (worker ^ rival.worker) & -(int)loses;
+        bits = MIN(bits, rival.key_bits);
+        tree[at / 2] = (Entrant){.key_bits = bits, worker};
+    }
 }
 
 static void refresh_key(Timetable *table, int worker)
@@ -241,7 +265,8 @@ void timetable_ask(Timetable *table, slotsim_phase phase, slotsim_task_cost cost
 }
 
 /* Not the least loaded slot, but the first that does as well: that is what a full search finds. */
-static slotsim_placement placement_for(const Timetable *table, Entrant entrant, double duration_s)
+static inline slotsim_placement placement_for(const Timetable *table, Entrant entrant,
+                                              double duration_s)
 {
     if (entrant.key == INFINITY)
         return (slotsim_placement){entrant.worker, SLOTSIM_NONE, INFINITY, INFINITY};
@@ -257,27 +282,25 @@ static slotsim_placement placement_for(const Timetable *table, Entrant entrant, 
 slotsim_placement timetable_on(const Timetable *table, int worker, bool local)
 {
     const double duration_s = duration_on(table, worker, local);
-    return placement_for(table, (Entrant){key_on_worker(table, worker, duration_s), worker},
+    return placement_for(table, (Entrant){{key_on_worker(table, worker, duration_s)}, worker},
                          duration_s);
 }
 
 slotsim_placement timetable_best(const Timetable *table, const int *holders, int holder_count)
 {
     Entrant best = table->tree[1];
-    double duration_s = table->remote_s[best.worker];
     bool local = false;
     for (int i = 0; i < holder_count; i++) {
-        const double local_s = duration_on(table, holders[i], true);
+        const double local_s = keys_are_starts(table) ? 0 : duration_on(table, holders[i], true);
         const double key = key_on_worker(table, holders[i], local_s);
         const bool wins_tie =
             holders[i] <= best.worker || (table->goal == EARLIEST_START && !local);
         if (key < best.key || (key == best.key && wins_tie)) {
-            best = (Entrant){key, holders[i]};
-            duration_s = local_s;
+            best = (Entrant){{key}, holders[i]};
             local = true;
         }
     }
-    return placement_for(table, best, duration_s);
+    return placement_for(table, best, duration_on(table, best.worker, local));
 }
 
 slotsim_placement timetable_best_quoted(Timetable *table, const int *holders, int holder_count,
