@@ -110,7 +110,7 @@ static bool observe_planning(const Scenario *scenario, Progress *progress, void 
     forecast->summary = metrics_finish(metrics);
 
     double *figures = forecast->summary.figures;
-    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+    for (int figure = 0; figure < FIGURE_COUNT; figure++) /* the scheduler's own stay */
         figures[figure] = follows_from_plan[figure] ? figures[figure] : NAN;
     const Workload *merged = scenario->workload;
     figures[FIGURE_MAPS] = (double)merged->tasks[SLOTSIM_MAP];
