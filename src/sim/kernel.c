@@ -251,7 +251,7 @@ static void apply_profiles(Kernel *kernel)
     for (guint i = 0; i < kernel->changed_workers->len; i++) {
         const int worker = g_array_index(kernel->changed_workers, int, i);
         sharing->speed_changed(sharing, worker);
-        NOTIFY(kernel->links.observers, speed_changed, worker,
+        NOTIFY(kernel->observers, speed_changed, worker,
                sg_host_get_available_speed(kernel->hosts[kernel->cluster->host_of_worker[worker]]),
                kernel->now);
     }

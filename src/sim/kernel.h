@@ -43,6 +43,7 @@ struct Kernel {
     bool outlasted; /* it stalled because its activities outlast too many loops of a profile */
 
     const Cluster *cluster;
+    const Observers *observers;
     sg_host_t *hosts;
     Links links;
     void (*link_changed)(void *watcher, int link); /* by a profile; optional */

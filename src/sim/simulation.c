@@ -58,6 +58,7 @@ static bool open_simulation(Sim *sim, const Scenario *scenario, const Observers 
                  .policy_random = random_stream(scenario->seed, RANDOM_SCHEDULER, 0, 0, 0)};
     if (!kernel_open(&sim->kernel, scenario, progress, error))
         return false;
+    sim->kernel.observers = observers;
     for (int i = 0; i < observers->count; i++)
         sim->counts_link_bytes |= observers->each[i].hooks->link_used != NULL;
     jobs_init(sim);
