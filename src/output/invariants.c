@@ -10,12 +10,12 @@ typedef struct {
     bool ready, ended;
     int done[SLOTSIM_PHASES];
     bool *task_done[SLOTSIM_PHASES];
-    double last_map_end_s;
+    double ready_s, last_map_end_s, last_task_end_s;
 } JobBooks;
 
 typedef struct {
     double bytes[MOVE_PURPOSES];
-    double compute_s;
+    double input_s, compute_s;
 } AttemptBooks;
 
 struct Invariants {
@@ -55,6 +55,12 @@ static void pass_time(Invariants *suite, double now)
     suite->now = now;
 }
 
+static bool has_passed(const Invariants *suite, SettingId length, double since_s)
+{
+    return suite->now + instant_width(suite->now) >=
+           since_s + scenario_setting(suite->scenario, length);
+}
+
 static void job_ready(void *self, const slotsim_job *view)
 {
     Invariants *suite = self;
@@ -73,6 +79,7 @@ static void job_ready(void *self, const slotsim_job *view)
         require(suite, suite->jobs[predecessors[i]].ended,
                 "job '%s' was ready before its predecessor ended", job->name);
     books->ready = true;
+    books->ready_s = view->ready_s;
     for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
         books->task_done[phase] = g_new0(bool, job->phases[phase].tasks);
 }
@@ -105,6 +112,8 @@ static void stay_started(void *self, const slotsim_job *job, const slotsim_attem
     if (!slot || !require_of(suite, attempt, books->ready && !books->ended,
                              "started while its job was not ready"))
         return;
+    require_of(suite, attempt, has_passed(suite, SET_JOB_STARTUP, books->ready_s),
+               "started before its job had started up");
     require_of(suite, attempt, !*slot, "started in an occupied slot");
     require_of(suite, attempt, !books->task_done[attempt->phase][attempt->task],
                "started after it was done");
@@ -158,6 +167,10 @@ static void check_work(Invariants *suite, const slotsim_attempt *attempt, const 
         require_of(suite, attempt,
                    books->bytes[purpose] >= bytes_due(suite, attempt, purpose) * (1 - TOLERANCE),
                    "was done with bytes missing");
+    const double rounding_s = 2 * (attempt->stay + 1) * instant_width(suite->now);
+    require_of(suite, attempt,
+               books->input_s + rounding_s >= scenario_launch_time(suite->scenario, attempt->phase),
+               "had its input before it was launched");
     const Cluster *cluster = suite->scenario->cluster;
     if (cluster->platform->profiles->len > 0) /* one may raise a speed above the nominal */
         return;
@@ -165,9 +178,7 @@ static void check_work(Invariants *suite, const slotsim_attempt *attempt, const 
     const double least_s = job_task_size(job, attempt->phase, attempt->task).work_flop *
                            scenario_noise(suite->scenario, attempt) /
                            cluster->workers[attempt->worker].speed[attempt->phase];
-    require_of(suite, attempt,
-               books->compute_s + 2 * (attempt->stay + 1) * instant_width(suite->now) >=
-                   least_s * (1 - TOLERANCE),
+    require_of(suite, attempt, books->compute_s + rounding_s >= least_s * (1 - TOLERANCE),
                "computed faster than its core");
 }
 
@@ -180,6 +191,7 @@ static void finish_task(Invariants *suite, const slotsim_job *job, const slotsim
         return;
     books->task_done[attempt->phase][attempt->task] = true;
     books->done[attempt->phase]++;
+    books->last_task_end_s = attempt->end_s;
     if (attempt->phase == SLOTSIM_MAP)
         books->last_map_end_s = attempt->end_s;
     else
@@ -205,6 +217,7 @@ static void stay_ended(void *self, const slotsim_job *job, const slotsim_attempt
                    attempt->input_end_s <= attempt->compute_end_s &&
                    attempt->compute_end_s <= attempt->end_s,
                "has its stages out of order");
+    books->input_s += attempt->input_end_s - attempt->start_s;
     books->compute_s += attempt->compute_end_s - attempt->input_end_s;
     if (attempt->outcome == SLOTSIM_DONE) {
         finish_task(suite, job, attempt);
@@ -246,6 +259,8 @@ static void job_ended(void *self, const slotsim_job *view)
     JobBooks *books = &suite->jobs[view->id];
     pass_time(suite, view->end_s);
     require(suite, !books->ended, "job '%s' ended twice", job->name);
+    require(suite, has_passed(suite, SET_JOB_COMMIT, books->last_task_end_s),
+            "job '%s' ended before its commit", job->name);
     books->ended = true;
     for (int phase = 0; phase < SLOTSIM_PHASES; phase++) {
         require(suite, books->done[phase] == job->phases[phase].tasks,

@@ -33,10 +33,11 @@ static void report_moves(const Attempt *attempt, double spent_s)
     const slotsim_attempt *view = &attempt->view;
     const slotsim_task_cost cost = cost_of(attempt);
     const double write_from_s = attempt->formula.fetch_s + attempt->formula.compute_s;
+    const double launch_s = attempt->launch_left_s;
     const DataMove moves[] = {
         {view, view->phase == SLOTSIM_MAP ? MOVE_READ : MOVE_SHUFFLE,
          attempt->formula.local ? view->worker : SLOTSIM_NONE, view->worker,
-         cost.fetch_bytes * part_over(spent_s, attempt->formula.fetch_s)},
+         cost.fetch_bytes * part_over(spent_s - launch_s, attempt->formula.fetch_s - launch_s)},
         {view, MOVE_WRITE, view->worker, SLOTSIM_NONE,
          cost.send_bytes *
              part_over(spent_s - write_from_s, attempt->formula.whole_s - write_from_s)},
@@ -91,12 +92,13 @@ void formula_run(Attempt *attempt)
         const slotsim_task_cost cost = cost_of(attempt);
         const double speed = sim->cluster->workers[attempt->view.worker].speed[attempt->view.phase];
         const double bandwidth = slotsim_bandwidth(sim, attempt->view.worker);
+        const double launch_s = attempt->launch_left_s;
         const bool local = is_local(attempt);
         attempt->formula.end = (Timer){.fire = finish, .owner = attempt};
         attempt->formula.local = local;
-        attempt->formula.fetch_s = local ? 0 : cost.fetch_bytes / bandwidth;
+        attempt->formula.fetch_s = launch_s + (local ? 0 : cost.fetch_bytes / bandwidth);
         attempt->formula.compute_s = cost.work_flop / speed;
-        attempt->formula.whole_s = slotsim_duration(cost, speed, bandwidth, local);
+        attempt->formula.whole_s = launch_s + slotsim_duration(cost, speed, bandwidth, local);
     }
     attempt->formula.since_s = sim->kernel.now;
     timer_set(&sim->kernel, &attempt->formula.end,

@@ -72,9 +72,10 @@ static void offer(Sim *sim, int worker)
     /* A policy that took some tasks and left others may want the next slot at the next heartbeat.
      */
     if (sim->speculation && !sim->kernel.error &&
-        (pending_tasks(sim) == pending || pending_tasks(sim) == 0))
+        (pending_tasks(sim) == pending || pending_tasks(sim) == 0)) {
         speculation_offer(sim, worker);
-    master_deliver_news(sim);
+        master_deliver_news(sim);
+    }
 }
 
 /* Without an interval, every worker is offered in turn until a whole round changes nothing. */

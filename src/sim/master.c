@@ -1,5 +1,6 @@
 #include "sim/master.h"
 
+#include "sim/delays.h"
 #include "sim/heartbeat.h"
 #include "sim/namenode.h"
 #include "sim/plans.h"
@@ -66,19 +67,31 @@ static void release_reduces_if_due(Sim *sim, JobRun *job)
     /* The margin keeps 0.07 x 100 at 7 maps, where rounding would make it 8. */
     const double needed =
         sim_setting(sim, SET_SLOWSTART) * job->view.tasks[SLOTSIM_MAP] * (1 - 1e-12);
-    if (job->view.tasks[SLOTSIM_REDUCE] > 0 && !job->tasks[SLOTSIM_REDUCE] &&
-        job->view.done[SLOTSIM_MAP] >= needed)
+    if (job->view.tasks[SLOTSIM_REDUCE] == 0 || job->past_slowstart ||
+        job->view.done[SLOTSIM_MAP] < needed)
+        return;
+    job->past_slowstart = true;
+    if (!delay_hold(sim, &sim->master.reduce_release, job))
         open_phase(sim, job, SLOTSIM_REDUCE);
 }
 
 static void begin_job(Sim *sim, JobRun *job)
 {
-    job->view.ready_s = sim->kernel.now;
+    job->view.ready_s = job->ready_s;
     if (job->view.tasks[SLOTSIM_REDUCE] > 0 && sim->scenario->model != MODEL_PAPER)
         job->map_outputs = map_outputs_new(sim, job);
     open_phase(sim, job, SLOTSIM_MAP);
-    NOTIFY(sim->observers, job_ready, &job->view);
     release_reduces_if_due(sim, job);
+}
+
+/* Start-up counts in a job's time, but a policy hears of the job only when it has tasks to run. */
+static void start_up(Sim *sim, JobRun *job)
+{
+    slotsim_job observed = job->view;
+    observed.ready_s = job->ready_s = sim->kernel.now;
+    NOTIFY(sim->observers, job_ready, &observed);
+    if (!delay_hold(sim, &sim->master.startup, job))
+        begin_job(sim, job);
 }
 
 void master_job_placed(Sim *sim, JobRun *job)
@@ -165,7 +178,8 @@ static void finish_task(Sim *sim, Attempt *attempt)
 
     namenode_set_writer(sim, job, view->phase, view->task, view->worker);
     if (view->phase == job_last_phase(job->spec)) {
-        if (job->view.done[view->phase] == job->view.tasks[view->phase])
+        if (job->view.done[view->phase] == job->view.tasks[view->phase] &&
+            !delay_hold(sim, &sim->master.commit, job))
             end_job(sim, job);
         return;
     }
@@ -272,8 +286,14 @@ static void serve(void *owner)
         attempt->addressee = NULL;
         finish_task(sim, attempt);
     }
+    for (JobRun *job; (job = delay_take(sim, &master->commit));)
+        end_job(sim, job);
+    for (JobRun *job; (job = delay_take(sim, &master->reduce_release));)
+        open_phase(sim, job, SLOTSIM_REDUCE);
+    for (JobRun *job; (job = delay_take(sim, &master->startup));)
+        begin_job(sim, job);
     while (master->placed_jobs.head)
-        begin_job(sim, g_queue_pop_head_link(&master->placed_jobs)->data);
+        start_up(sim, g_queue_pop_head_link(&master->placed_jobs)->data);
     master_deliver_news(sim);
     admit_arrivals(sim);
     /* Jobs with the namenode come back in this instant, and must not miss its heartbeat. */
@@ -295,16 +315,21 @@ void master_init(Sim *sim)
     for (int id = 0; id < workflows; id++)
         order[id] = id;
     g_qsort_with_data(order, workflows, sizeof *order, compare_arrivals, (void *)sim->workload);
-    sim->master = (Master){.actor = {.name = "master",
-                                     .host = sim->cluster->role_host[ROLE_MASTER],
-                                     .rank = RANK_MASTER,
-                                     .serve = serve,
-                                     .owner = sim},
-                           .arrival_order = order,
-                           .arrival = {.fire = master_wake, .owner = sim},
-                           .news = g_array_new(false, false, sizeof(News)),
-                           .alarms = g_hash_table_new_full(NULL, NULL, g_free, NULL),
-                           .arriving = SLOTSIM_NONE};
+    sim->master =
+        (Master){.actor = {.name = "master",
+                           .host = sim->cluster->role_host[ROLE_MASTER],
+                           .rank = RANK_MASTER,
+                           .serve = serve,
+                           .owner = sim},
+                 .arrival_order = order,
+                 .arrival = {.fire = master_wake, .owner = sim},
+                 .startup = delay_new(sim, sim_setting(sim, SET_JOB_STARTUP),
+                                      sim_setting(sim, SET_PARALLEL_STARTUPS)),
+                 .reduce_release = delay_new(sim, sim_setting(sim, SET_REDUCE_DELAY), NAN),
+                 .commit = delay_new(sim, sim_setting(sim, SET_JOB_COMMIT), NAN),
+                 .news = g_array_new(false, false, sizeof(News)),
+                 .alarms = g_hash_table_new_full(NULL, NULL, g_free, NULL),
+                 .arriving = SLOTSIM_NONE};
     master_wake(sim);
 }
 

@@ -29,6 +29,9 @@ typedef struct {
     const Job *spec;
     GList letter;
     int unended_predecessors, unplaced_successors;
+    bool past_slowstart;
+    double ready_s;    /* which its view shows only once it has started up */
+    double due_s;      /* when it comes out of the delay that holds its letter */
     int early_reduces; /* in shared containers while maps are unfinished */
 
     /* From when it is ready until it ends: */
@@ -87,13 +90,15 @@ struct Attempt {
 
     Stage stage;
     bool paused;
-    bool computing;       /* as the observers last heard */
-    double resume_cost_s; /* positive only while it waits that long in its slot */
-    Timer resume_paid;
-    int moves_running; /* of a read or a block's write */
+    bool computing;                      /* as the observers last heard */
+    double resume_cost_s;                /* positive only while it waits that long in its slot */
+    double launch_left_s, launch_ends_s; /* of the wait before it gets its input */
+    Timer wait_over;                     /* of either */
+    int moves_running;                   /* of a read or a block's write */
     int next_block;
     Activity compute;
-    struct { /* under the paper model */
+    double stretch; /* by which contention has multiplied what is left to compute */
+    struct {        /* under the paper model */
         Timer end;
         Timer core_turn; /* when it starts or stops computing, if observers need that */
         bool local;
@@ -108,6 +113,8 @@ struct Attempt {
 typedef struct {
     Actor actor;
     double bandwidth; /* 0 until asked for */
+    const slotsim_worker *described;
+    Deferred crowding; /* has no call unless there is contention */
     Attempt **slots;
     int free[SLOTSIM_PHASES], running[SLOTSIM_PHASES];
     int lowest_free[SLOTSIM_PHASES]; /* no slot before it is free */
@@ -130,11 +137,19 @@ typedef struct {
 } Heartbeats;
 
 typedef struct {
+    GQueue queued, spending; /* jobs' letters */
+    Timer timer;
+    double length_s;
+    guint width;
+} Delay;
+
+typedef struct {
     Actor actor;
     int *arrival_order;
     int arrived, workflows_ended;
     Timer arrival;
     GQueue placed_jobs;
+    Delay startup, reduce_release, commit;
     GArray *news;       /* for the policy, oldest first */
     GHashTable *alarms; /* the policy's timers */
     int arriving;       /* the workflow that may be rejected now, or SLOTSIM_NONE */

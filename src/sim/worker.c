@@ -2,6 +2,7 @@
 
 #include "model/noise.h"
 #include "sim/bookings.h"
+#include "sim/crowding.h"
 #include "sim/formula.h"
 #include "sim/move.h"
 #include "sim/namenode.h"
@@ -30,14 +31,32 @@ static void resume_cost_paid(void *attempt)
     worker_continue(attempt);
 }
 
+static void launched(void *owner)
+{
+    Attempt *attempt = owner;
+    attempt->launch_left_s = 0;
+    if (attempt->booking) /* its time may have passed */
+        attempt_take_booking(attempt, g_steal_pointer(&attempt->booking));
+    worker_continue(attempt);
+}
+
+static void wait_in_slot(Attempt *attempt, double length_s, void (*then)(void *attempt))
+{
+    Kernel *kernel = &attempt->sim->kernel;
+    attempt->wait_over = (Timer){.fire = then, .owner = attempt};
+    timer_set(kernel, &attempt->wait_over, kernel->now + length_s);
+}
+
 void worker_continue(Attempt *attempt)
 {
     Sim *sim = attempt->sim;
     if (attempt->resume_cost_s > 0) {
-        attempt->resume_paid = (Timer){.fire = resume_cost_paid, .owner = attempt};
-        timer_set(&sim->kernel, &attempt->resume_paid, sim->kernel.now + attempt->resume_cost_s);
+        wait_in_slot(attempt, attempt->resume_cost_s, resume_cost_paid);
     } else if (by_formula(sim)) {
         formula_run(attempt);
+    } else if (attempt->launch_left_s > 0) {
+        attempt->launch_ends_s = sim->kernel.now + attempt->launch_left_s;
+        wait_in_slot(attempt, attempt->launch_left_s, launched);
     } else {
         post(attempt, &sim->workers[attempt->view.worker].actor);
     }
@@ -47,11 +66,13 @@ static void start_computing(Attempt *attempt)
 {
     activity_start(&attempt->sim->kernel, &attempt->compute);
     slots_note_computing(attempt, true);
+    crowding_changed(attempt);
 }
 
 static void compute_ended(void *attempt)
 {
     slots_note_computing(attempt, false);
+    crowding_changed(attempt);
     worker_continue(attempt);
 }
 
@@ -187,18 +208,25 @@ void worker_init(Sim *sim, int worker)
                                          .rank = RANK_WORKER,
                                          .serve = serve,
                                          .owner = &sim->workers[worker]};
+    crowding_init(sim, worker);
 }
 
 void worker_pause(Attempt *attempt)
 {
     if (attempt->resume_cost_s > 0) { /* nothing has run since the last pause */
         attempt->resume_cost_s = 0;
-        timer_cancel(&attempt->sim->kernel, &attempt->resume_paid);
+        timer_cancel(&attempt->sim->kernel, &attempt->wait_over);
         return;
     }
     if (by_formula(attempt->sim) && attempt->view.outcome == SLOTSIM_RUNNING)
         formula_pause(attempt);
     g_clear_pointer(&attempt->booking, booking_release);
+    if (heap_holds(&attempt->wait_over.node)) { /* still launching */
+        attempt->launch_left_s = attempt->launch_ends_s - attempt->sim->kernel.now;
+        timer_cancel(&attempt->sim->kernel, &attempt->wait_over);
+    }
+    if (attempt->stage == STAGE_LAUNCHED && !attempt->addressee)
+        return;
     /* With a letter under way nothing is running, and resuming is simply the next stage. */
     attempt->paused |= !attempt->addressee;
     if (attempt->addressee)
@@ -206,6 +234,7 @@ void worker_pause(Attempt *attempt)
     for (int i = 0; i < attempt->move_count; i++)
         move_pause(&attempt->moves[i]);
     activity_stop(&attempt->sim->kernel, &attempt->compute);
+    crowding_changed(attempt);
     if (attempt->copier)
         copier_pause(attempt->copier);
 }
@@ -244,6 +273,8 @@ Attempt *attempt_new(Sim *sim, JobRun *job, slotsim_phase phase, int task, int w
     attempt->letter.data = attempt->alive.data = attempt;
     attempt->size = size;
     attempt->size.work_flop *= scenario_noise(sim->scenario, &attempt->view);
+    attempt->stretch = 1;
+    attempt->launch_left_s = scenario_launch_time(sim->scenario, phase);
     attempt->first_replica_only = first_replica_only;
     attempt->move_count = moves;
     g_queue_push_tail_link(&sim->attempts, &attempt->alive);
