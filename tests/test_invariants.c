@@ -36,7 +36,8 @@ static void run_scenarios(const slotsim_scheduler *policy, const char *parameter
     for (guint32 seed = 0; seed < scenarios; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autofree char *platform = random_platform(random, seed % SHAPE_COUNT);
-        g_autofree char *workload = random_workload(random), *settings = random_settings(random);
+        g_autofree char *workload = random_workload(random),
+                        *settings = random_settings_with_overheads(random);
         spread_over_queues(&workload);
         g_autofree char *loaded = seed % 3 == 0 ? with_traffic(platform, workload) : NULL;
         for (SharingModel model = MODEL_FAST; model <= MODEL_PAPER; model++) {

@@ -90,7 +90,8 @@ TEST(exact_equals_simgrid_on_whole_runs)
     for (guint32 seed = 0; seed < 24; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autofree char *platform = random_platform(random, seed % SHAPE_COUNT);
-        g_autofree char *workload = random_workload(random), *settings = random_settings(random);
+        g_autofree char *workload = random_workload(random),
+                        *settings = random_settings_with_overheads(random);
         const Summary ours = trial_run((Trial){platform, workload, settings, MODEL_EXACT})->summary;
         const Outcome *simgrids = trial_run((Trial){platform, workload, settings, MODEL_SIMGRID});
         const Figure compared[] = {FIGURE_MAKESPAN, FIGURE_MEAN_TASK_TIME, FIGURE_NETWORK_BYTES};

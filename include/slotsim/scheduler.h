@@ -199,6 +199,8 @@ typedef struct slotsim_scheduler {
 
 double slotsim_now(const slotsim_context *sim);
 double slotsim_heartbeat_interval(const slotsim_context *sim);
+/* The load-cap setting: whether a light load should be spread over the workers. */
+bool slotsim_caps_load(const slotsim_context *sim);
 int slotsim_worker_count(const slotsim_context *sim);
 const slotsim_worker *slotsim_get_worker(const slotsim_context *sim, int worker);
 int slotsim_cluster_slots(const slotsim_context *sim, slotsim_phase phase);

@@ -14,7 +14,8 @@ static const XmlRule GRAMMAR[] = {
                   "submit deadline profit penalty user queue priority"},
     [JOB] = {"job", "workflow", "id", "after"},
     [MAP] = {"map", "job", "tasks", "input work work-per-byte output output-ratio"},
-    [REDUCE] = {"reduce", "job", "tasks", "chunk work work-per-byte output output-ratio skew"},
+    [REDUCE] = {"reduce", "job", "tasks",
+                "chunk setup work work-per-byte output output-ratio skew"},
     [MAP_TASK] = {"task", "map", "", "index input work output"},
     [REDUCE_TASK] = {"task", "reduce", "", "index share work output"},
     [REPLICA] = {"replica", "task", "host", ""},
@@ -35,6 +36,7 @@ static const slotsim_parameter CHUNK = {"chunk", SLOTSIM_BYTES, .min = 1, .max =
 static const slotsim_parameter OUTPUT = {"output", SLOTSIM_BYTES, .max = MOST_BYTES};
 static const slotsim_parameter OUTPUT_RATIO = {"output-ratio", SLOTSIM_NUMBER, .max = 1e9};
 static const slotsim_parameter WORK = {"work", SLOTSIM_FLOP, .max = MOST_FLOP};
+static const slotsim_parameter SETUP = {"setup", SLOTSIM_FLOP, .max = MOST_FLOP};
 static const slotsim_parameter WORK_PER_BYTE = {"work-per-byte", SLOTSIM_FLOP, .max = 1e15};
 static const slotsim_parameter SKEW = {"skew", SLOTSIM_NUMBER, .max = 10};
 static const slotsim_parameter SHARE = {"share", SLOTSIM_NUMBER, .max = 1e18};
@@ -146,6 +148,7 @@ static bool start_phase(Reader *reader, const XmlElement *element, slotsim_phase
                       xml_quantity(element, &INPUT, &phase->input_bytes, error) &&
                       xml_quantity(element, &CHUNK, &phase->input_bytes, error) &&
                       xml_quantity(element, &WORK, &phase->work_flop, error) &&
+                      xml_quantity(element, &SETUP, &phase->setup_flop, error) &&
                       xml_quantity(element, &WORK_PER_BYTE, &phase->work_per_byte, error) &&
                       xml_quantity(element, &OUTPUT, &phase->output_bytes, error) &&
                       xml_quantity(element, &OUTPUT_RATIO, &phase->output_ratio, error) &&

@@ -23,6 +23,8 @@ void scenario_adapt_cluster(Cluster *cluster, SharingModel model, GPtrArray *not
         const char *text;
     } imposed[] = {{SET_HEARTBEAT, 0, "0"},
                    {SET_SLOWSTART, 1, "1"},
+                   {SET_MAP_CONTENTION, 0, "0"},
+                   {SET_REDUCE_CONTENTION, 0, "0"},
                    {SET_MAP_OUTPUT, MAP_OUTPUT_REPLICATED, "replicated"}};
     for (size_t i = 0; model == MODEL_PAPER && i < G_N_ELEMENTS(imposed); i++) {
         const double stated = cluster->stated.value[imposed[i].id];

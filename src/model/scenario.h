@@ -41,6 +41,13 @@ static inline double scenario_setting(const Scenario *scenario, SettingId id)
     return scenario->cluster->settings.value[id];
 }
 
+/* How long an attempt holds its slot before it begins to get its input. */
+static inline double scenario_launch_time(const Scenario *scenario, slotsim_phase phase)
+{
+    return scenario_setting(scenario, SET_TASK_LAUNCH) +
+           (phase == SLOTSIM_REDUCE ? scenario_setting(scenario, SET_SHUFFLE_STARTUP) : 0);
+}
+
 /* The paper model has no heartbeats, starts reduces after the last map and replicates map output.
  * Each setting of the user's that this overrides gets a notice. */
 void scenario_adapt_cluster(Cluster *cluster, SharingModel model, GPtrArray *notices);

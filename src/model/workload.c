@@ -166,6 +166,7 @@ slotsim_task_size job_task_size(const Job *job, slotsim_phase phase_id, int task
     };
     if (detail && !isnan(detail->work_flop))
         size.work_flop = detail->work_flop;
+    size.work_flop += phase->setup_flop;
     if (detail && !isnan(detail->output_bytes))
         size.output_bytes = detail->output_bytes;
     return size;
@@ -241,7 +242,8 @@ bool workload_set_reduces(Workload *workload, int reduces, GError **error)
             phase->output_bytes *= scale;
             if (phase->details) { /* tasks given one by one do not survive a new division */
                 g_clear_pointer(&phase->details, g_array_unref);
-                phase->work_flop = phase->total.work_flop / reduces;
+                phase->work_flop =
+                    fmax(phase->total.work_flop / reduces - phase->setup_flop * scale, 0);
                 phase->work_per_byte = 0;
                 phase->output_bytes = phase->total.output_bytes / reduces;
             }

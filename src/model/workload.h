@@ -25,6 +25,7 @@ typedef struct {
      * part of the shuffle; 0 if there is none. */
     double input_bytes;
     double work_flop, work_per_byte;
+    double setup_flop; /* reduces only: further work of each, however many there are */
     double output_ratio;
     double output_bytes; /* NaN: input times output_ratio */
     double skew;         /* reduces only: reduce i weighs 1 / (i + 1)^skew */

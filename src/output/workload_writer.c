@@ -124,6 +124,7 @@ static void write_phase(GString *xml, const Workload *workload, const Phase *pha
     add_unless_zero(xml, id == SLOTSIM_MAP ? "input" : "chunk", phase->input_bytes, BYTES);
     add_unless_zero(xml, "work", phase->work_flop, FLOP);
     add_unless_zero(xml, "work-per-byte", phase->work_per_byte, FLOP);
+    add_unless_zero(xml, "setup", phase->setup_flop, FLOP);
     add_quantity(xml, "output", phase->output_bytes, BYTES);
     if (isnan(phase->output_bytes) && phase->output_ratio != 1)
         add_quantity(xml, "output-ratio", phase->output_ratio, PLAIN);

@@ -35,7 +35,7 @@ int64_t job_queue_load_cap(const slotsim_context *sim, int worker, slotsim_phase
 {
     const int64_t slots = slotsim_get_worker(sim, worker)->slots[phase];
     const int64_t all_slots = slotsim_cluster_slots(sim, phase);
-    return (slots * tasks + all_slots - 1) / all_slots;
+    return slotsim_caps_load(sim) ? (slots * tasks + all_slots - 1) / all_slots : slots;
 }
 
 int job_queue_allowance(const JobQueue *queue, const slotsim_context *sim, int worker)

@@ -34,6 +34,9 @@ bool plan_audit_applies(const Scenario *scenario)
         if (workload_workflow(workload, id)->view.submit_s !=
             workload_workflow(workload, 0)->view.submit_s)
             return false;
+    for (SettingId overhead = SET_JOB_STARTUP; overhead <= SET_SHUFFLE_STARTUP; overhead++)
+        if (scenario_setting(scenario, overhead) > 0)
+            return false;
     return scenario->model == MODEL_PAPER && !reacts && scenario_setting(scenario, SET_NOISE) == 0;
 }
 

@@ -72,7 +72,8 @@ static double part_worked(const Attempt *attempt)
     if (attempt->stage == STAGE_WRITE)
         return part_done(weights.write_s * (1 - part_written(attempt)), whole_s);
     if (attempt->stage == STAGE_COMPUTE) {
-        const double speed = cluster_host(attempt->sim->cluster, attempt->view.worker)->speed;
+        const double speed =
+            cluster_host(attempt->sim->cluster, attempt->view.worker)->speed * attempt->stretch;
         return part_done(activity_remaining(&attempt->compute) / speed + weights.write_s, whole_s);
     }
     const double read = part_done(move_remaining(&attempt->moves[0]), attempt->size.input_bytes);

@@ -14,6 +14,11 @@ double slotsim_heartbeat_interval(const slotsim_context *sim)
     return sim->heartbeats.interval_s;
 }
 
+bool slotsim_caps_load(const slotsim_context *sim)
+{
+    return sim_setting(sim, SET_LOAD_CAP) != 0;
+}
+
 int slotsim_worker_count(const slotsim_context *sim)
 {
     return sim->cluster->worker_count;

@@ -149,3 +149,17 @@ char *random_settings(GRand *random)
     add_surprises(settings, random);
     return g_string_free(settings, false);
 }
+
+char *random_settings_with_overheads(GRand *random)
+{
+    GString *settings = g_string_new(NULL);
+    g_autofree char *others = random_settings(random);
+    g_string_append(settings, others);
+    g_string_append(settings,
+                    PICK(random, "", "", " job-startup=2", " job-startup=5 parallel-startups=1"));
+    g_string_append(settings, PICK(random, "", "", " job-commit=1.5 reduce-delay=2"));
+    g_string_append(settings, PICK(random, "", "", " task-launch=0.8", " shuffle-startup=2.5"));
+    g_string_append(
+        settings, PICK(random, "", "", " map-contention=0.4 reduce-contention=0.1 load-cap=false"));
+    return g_string_free(settings, false);
+}

@@ -12,5 +12,6 @@ char *random_platform(GRand *random, Shape shape);
 /* Small DAGs, with empty tasks, skew and equal timestamps among them. */
 char *random_workload(GRand *random);
 char *random_settings(GRand *random);
+char *random_settings_with_overheads(GRand *random);
 
 #endif
