@@ -245,15 +245,21 @@ static double next_event(void *self, double horizon_in_s)
     return kernel->next_stop_s >= horizon_s ? horizon_in_s : MAX(kernel->next_stop_s - clock, 0);
 }
 
+double kernel_speed_part(const Kernel *kernel, int worker)
+{
+    return sg_host_get_available_speed(kernel->hosts[kernel->cluster->host_of_worker[worker]]);
+}
+
 static void apply_profiles(Kernel *kernel)
 {
     Sharing *sharing = kernel->sharing;
     for (guint i = 0; i < kernel->changed_workers->len; i++) {
         const int worker = g_array_index(kernel->changed_workers, int, i);
         sharing->speed_changed(sharing, worker);
-        NOTIFY(kernel->observers, speed_changed, worker,
-               sg_host_get_available_speed(kernel->hosts[kernel->cluster->host_of_worker[worker]]),
+        NOTIFY(kernel->observers, speed_changed, worker, kernel_speed_part(kernel, worker),
                kernel->now);
+        if (kernel->speed_changed)
+            kernel->speed_changed(kernel->speed_watcher, worker);
     }
     for (guint i = 0; i < kernel->changed_links->len; i++) {
         const int number = g_array_index(kernel->changed_links, int, i);

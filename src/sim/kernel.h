@@ -48,6 +48,8 @@ struct Kernel {
     Links links;
     void (*link_changed)(void *watcher, int link); /* by a profile; optional */
     void *link_watcher;
+    void (*speed_changed)(void *watcher, int worker); /* likewise */
+    void *speed_watcher;
     Routes *routes;
     Sharing *sharing;
     Heap timers;
@@ -66,6 +68,9 @@ bool kernel_open(Kernel *kernel, const Scenario *scenario, Progress *progress, G
 /* Returns once `finished`, `stalled` or `error` is set. */
 void kernel_run(Kernel *kernel);
 void kernel_close(Kernel *kernel);
+
+/* The part of its speed that a profile leaves the worker just now. */
+double kernel_speed_part(const Kernel *kernel, int worker);
 
 /* Sets or moves the timer. */
 static inline void timer_set(Kernel *kernel, Timer *timer, double when_s)
