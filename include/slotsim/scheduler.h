@@ -284,6 +284,22 @@ int slotsim_expected_holders(slotsim_context *sim, const slotsim_job *job, slots
 bool slotsim_map_output_at(const slotsim_context *sim, const slotsim_job *job, int index,
                            int *worker, double *part);
 
+/* ---- Background load: the share of a worker's speed that its profile takes away ---- */
+
+/* Samples in a row that are equal. Each is a mean over one period, between 0 and 1. */
+typedef struct slotsim_usage {
+    double share;
+    int64_t periods;
+} slotsim_usage;
+
+/* Call from `start`. Periods count from time 0, and last 1 ms or more. */
+void slotsim_sample_usage(slotsim_context *sim, double period_s);
+/* The worker's samples of the periods that have ended since the last call for it, oldest first.
+ * Returns the length of the list, which lasts until the hook returns or the next such call. */
+int slotsim_take_usage(slotsim_context *sim, int worker, const slotsim_usage **samples);
+/* How many periods have ended by then. */
+int64_t slotsim_periods_by(double time_s, double period_s);
+
 /* ---- Plans ---- */
 
 /* Queues a task of an arrived job on a slot. The engine runs each slot's queue in order of planned

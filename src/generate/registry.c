@@ -1,13 +1,15 @@
 #include "generate/registry.h"
 
-extern const Preset PAPER_PLATFORM, GEO_PLATFORM;
-extern const Preset PAPER_WORKLOAD, SORT_WORKLOAD, WORDCOUNT_WORKLOAD, MIXED_WORKLOAD;
+extern const Preset PAPER_PLATFORM, GEO_PLATFORM, BATCH_PLATFORM;
+extern const Preset PAPER_WORKLOAD, SORT_WORKLOAD, WORDCOUNT_WORKLOAD, MIXED_WORKLOAD,
+    BATCH_WORKLOAD;
 
 const char *const PRESET_KIND_NAMES[PRESET_KINDS + 1] = {"platform", "workload"};
 
 const Preset *const PRESETS[] = {
-    &PAPER_PLATFORM, &GEO_PLATFORM, &PAPER_WORKLOAD, &SORT_WORKLOAD, &WORDCOUNT_WORKLOAD,
-    &MIXED_WORKLOAD, NULL,
+    &PAPER_PLATFORM, &GEO_PLATFORM,   &BATCH_PLATFORM,
+    &PAPER_WORKLOAD, &SORT_WORKLOAD,  &WORDCOUNT_WORKLOAD,
+    &MIXED_WORKLOAD, &BATCH_WORKLOAD, NULL,
 };
 
 const Preset *preset_find(const char *kind, const char *name, GError **error)

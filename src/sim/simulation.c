@@ -12,6 +12,7 @@
 #include "sim/slots.h"
 #include "sim/speculation.h"
 #include "sim/stall.h"
+#include "sim/usage.h"
 #include "sim/worker.h"
 
 static void init_actors(Sim *sim)
@@ -39,6 +40,7 @@ static void clear(Sim *sim)
     slots_clear(sim);
     namenode_clear(sim);
     plans_free(sim);
+    usage_free(sim);
     kernel_close(&sim->kernel);
     g_free(sim->workers);
     g_free(sim->jobs);

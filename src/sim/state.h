@@ -16,6 +16,7 @@ typedef struct Plans Plans;
 typedef struct Background Background;
 typedef struct Speculation Speculation;
 typedef struct Pace Pace;
+typedef struct Usage Usage;
 
 typedef enum { TASK_PENDING, TASK_ACTIVE, TASK_DONE } TaskStatus;
 
@@ -195,6 +196,7 @@ struct slotsim_context {
     } forecast;
     Plans *plans;             /* NULL until a task is planned */
     Speculation *speculation; /* NULL if it is off */
+    Usage *usage;             /* NULL unless the policy samples it */
     Heartbeats heartbeats;
     WorkerRun *workers;
     guint64 *has_free_slot[SLOTSIM_PHASES]; /* a bit for each worker */
