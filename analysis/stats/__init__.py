@@ -1,0 +1,1 @@
+"""Turns the results.csv of a sweep into an analysis of variance, figures and tables."""
