@@ -45,7 +45,7 @@ def _layout(study: Study, options: argparse.Namespace) -> tuple[list[str], list[
         raise InputError("--rows and --columns name a factor twice; name each once")
     spare = [name for name in names if name not in rows + columns]
     if not columns and len(names) > 1:
-        columns = ["scheduler"] if "scheduler" in spare else spare[-1:]
+        columns = [name for name in spare if name.lower() == "scheduler"] or spare[-1:]
     return rows or [name for name in spare if name not in columns], columns
 
 

@@ -65,6 +65,17 @@ def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str]:
     )
 
 
+def _check_header(names: Sequence[str], origin: str) -> None:
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"{origin}: two columns are named '{name}'; rename one")
+    if names.index(STATUS) != names.index(SEED) + 1:
+        raise InputError(
+            f"{origin}: the columns are out of order, so the factors are unknown; put the factors "
+            f"first, then '{SEED}', then '{STATUS}'"
+        )
+
+
 def _parse(text: str, path: Path) -> Results:
     lines = io.StringIO(text).readlines()
     skipped, separator = _find_header(lines, path)
@@ -72,9 +83,7 @@ def _parse(text: str, path: Path) -> Results:
     header = [name.strip() for name in next(reader)]
     header = [name.lower() if name.lower() in (SEED, STATUS) else name for name in header]
     named = [position for position, name in enumerate(header) if name]
-    for name in filter(None, header):
-        if header.count(name) > 1:
-            raise InputError(f"{path}:{skipped + 1}: two columns are named '{name}'; rename one")
+    _check_header([header[at] for at in named], f"{path}:{skipped + 1}")
     rows = {}
     for row in reader:
         line, cells = skipped + reader.line_num, [cell.strip() for cell in row]
@@ -175,6 +184,8 @@ def choose_study(results: Results, response: str, conditions: Sequence[str] = ()
     """Each condition is FACTOR=LEVEL. Those on one factor are alternatives."""
     _check_rows(results)
     response = find_name(response, results.cells.columns, "column")
+    if response in (*results.factor_names, SEED):
+        raise InputError(f"'{response}' is a factor; choose a --response from after '{STATUS}'")
     cells = _filter(results, conditions)
     failed = cells[STATUS].str.lower() == "failed"
     empty = ~failed & (cells[response] == "")

@@ -181,6 +181,8 @@ class Files(StatsTest):
             (WORKED + "y,20,2,ok,1,\n", [], "results.csv:14: an earlier row"),
             (WORKED + "Total,,,,192,\n", [], "results.csv:14: status is ''"),
             (WORKED.replace(",ok,", ",failed,"), [], "12 failed"),
+            (WORKED.replace("seed,status", "status,seed"), [], "out of order"),
+            (WORKED, ["-r", "size"], "is a factor"),
             (WORKED, ["-r", "rdii"], "did you mean 'rdi'"),
             (WORKED, ["--where", "size=7"], "choose from 5, 10, 20"),
             (WORKED, ["--rows=size", "--columns=size"], "twice"),
