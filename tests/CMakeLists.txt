@@ -26,3 +26,9 @@ foreach(source IN LISTS CLI_TESTS)
   set_tests_properties(cli/${name} PROPERTIES TIMEOUT 600
                        ENVIRONMENT SLOTSIM=$<TARGET_FILE:slotsim>)
 endforeach()
+
+# Debian's pandas serves only Debian's Python, which need not be the first on PATH.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME analysis COMMAND ${SYSTEM_PYTHON} -B -m unittest discover -v
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/analysis)
+set_tests_properties(analysis PROPERTIES TIMEOUT 600)
