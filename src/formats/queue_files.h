@@ -5,6 +5,9 @@
 #include "formats/source.h"
 #include "model/queues.h"
 
+/* Reads the file that the last of the checked assignments to that parameter names, if any does. */
+Queues *queue_file_read(const slotsim_parameter *parameter, char **assignments, GError **error);
+
 /* Each fills in a fresh Queues of its kind. */
 bool fair_xml_read(const Source *source, Queues *queues, GError **error);
 bool capacity_xml_read(const Source *source, Queues *queues, GError **error);
