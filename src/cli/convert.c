@@ -37,7 +37,7 @@ static const Format *recognise_workload(const Source *source, GError **error)
         return format;
     fail_at(error, (Origin){source->file, 0},
             "this is a %s, which needs no conversion; name a trace or a workflow file",
-            format->name);
+            format->kind == INPUT_PLATFORM ? "platform" : format->name);
     return NULL;
 }
 
@@ -53,12 +53,13 @@ void command_convert(char **arguments, GPtrArray *notices, GError **error)
         FLAG("json", &json, "Print what was written as JSON"),
         {0},
     };
-    const Usage usage = {"FILE -o WORKLOAD.xml [OPTION...]",
-                         "Writes a SWIM, DAX, WfFormat or Patterson file as a native workload.",
-                         entries,
-                         .lists_settings = true,
-                         .least_operands = 1,
-                         .most_operands = 1};
+    const Usage usage = {
+        "FILE -o WORKLOAD.xml [OPTION...]",
+        "Writes a trace, a workflow file or an MRSG configuration as a native workload.",
+        entries,
+        .lists_settings = true,
+        .least_operands = 1,
+        .most_operands = 1};
     g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
     const char *path = cli_single(outputs, "-o", "", error);
     if (!operands || *error)
@@ -70,10 +71,10 @@ void command_convert(char **arguments, GPtrArray *notices, GError **error)
     Settings overrides;
     if (!inputs_read_settings((const char *const *)settings, &overrides, error))
         return;
-    g_autoptr(Source) source = source_read(operands[0], error);
+    g_autoptr(Source) source = source_read_any(operands[0], error);
     const Format *format = source ? recognise_workload(source, error) : NULL;
     g_autoptr(Workload) workload =
-        format ? inputs_read_workload(source, format, &overrides, notices, error) : NULL;
+        format ? inputs_read_workload(source, format, &overrides, NULL, notices, error) : NULL;
     if (!workload)
         return;
     g_autofree char *origin = describe_origin(source, format, settings);

@@ -92,6 +92,17 @@ static void describe_workload(const Facts *facts, const Workload *workload)
     add_count(facts, "traffic", "Traffic flows", workload->traffic->len);
 }
 
+/* A history may hold jobs and tasks that cannot run, so what does run is told apart. */
+static void describe_replay(const Facts *facts, const Workload *workload)
+{
+    const Facts replay = {json_object(), facts->as_json};
+    if (!facts->as_json)
+        printf("\nAs replayed\n");
+    describe_workload(&replay, workload);
+    json_object_update_missing(facts->object, replay.object);
+    json_object_set_new(facts->object, "replayed", replay.object);
+}
+
 typedef struct {
     const Source *source;
     const Format *format;
@@ -102,7 +113,8 @@ typedef struct {
 
 static void inspect_platform(const Inspection *it, GError **error)
 {
-    g_autoptr(Platform) platform = platform_xml_read(it->source, it->notices, error);
+    g_autoptr(Platform) platform =
+        it->format->read_platform(it->source, &it->overrides, it->notices, error);
     g_autoptr(Cluster) cluster =
         platform ? cluster_new(platform, NULL, &it->overrides, it->notices, error) : NULL;
     if (!cluster || !run_platform_check(cluster, it->notices, error))
@@ -122,12 +134,20 @@ static void inspect_deployment(const Inspection *it, GError **error)
 
 static void inspect_workload(const Inspection *it, GError **error)
 {
+    g_autoptr(GArray) of_file = g_array_new(false, false, sizeof(Fact));
     g_autoptr(Workload) workload =
-        inputs_read_workload(it->source, it->format, &it->overrides, it->notices, error);
+        inputs_read_workload(it->source, it->format, &it->overrides, of_file, it->notices, error);
     if (!workload)
         return;
     add_format(&it->facts, it->format);
-    describe_workload(&it->facts, workload);
+    for (guint i = 0; i < of_file->len; i++) {
+        const Fact *fact = &g_array_index(of_file, Fact, i);
+        add_fact(&it->facts, fact->key, fact->label, fact->value, fact->kind);
+    }
+    if (it->format->import == history_import)
+        describe_replay(&it->facts, workload);
+    else
+        describe_workload(&it->facts, workload);
 }
 
 void command_inspect(char **arguments, GPtrArray *notices, GError **error)
@@ -154,7 +174,7 @@ void command_inspect(char **arguments, GPtrArray *notices, GError **error)
     Inspection it = {.facts = {object, json}, .notices = notices};
     if (!operands || !inputs_read_settings((const char *const *)settings, &it.overrides, error))
         return;
-    g_autoptr(Source) source = source_read(operands[0], error);
+    g_autoptr(Source) source = source_read_any(operands[0], error);
     it.source = source;
     it.format = source ? format_recognise(source, error) : NULL;
     if (!it.format)

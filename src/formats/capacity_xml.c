@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/hadoop_conf.h"
 #include "formats/queue_files.h"
-#include "formats/xml.h"
 #include "model/parameters.h"
 
 #define YARN "yarn.scheduler.capacity."
@@ -40,36 +40,13 @@ static void property_free(void *data)
     g_free(property);
 }
 
-static bool on_start(void *self, const XmlElement *element, GError **error)
+static void add_property(void *self, const char *name, const char *value, Origin origin)
 {
-    Reader *reader = self;
-    if (element->depth == 1)
-        g_ptr_array_add(reader->properties, g_new0(Property, 1));
-    return element->depth > 0 || g_str_equal(element->name, "configuration") ||
-           fail_at(error, element->origin,
-                   "the root is <%s>, not <configuration>; give a capacity-scheduler.xml",
-                   element->name);
-}
-
-static bool on_end(void *self, const XmlElement *element, const char *text, GError **error)
-{
-    Reader *reader = self;
-    if (element->depth == 0)
-        return true;
-    Property *property = reader->properties->pdata[reader->properties->len - 1];
-    if (element->depth == 1) {
-        if (!property->name)
-            return fail_at(error, element->origin,
-                           "<%s> has no <name>; write a <property> with a <name> and a <value>",
-                           element->name);
-        property->origin = element->origin;
-        g_hash_table_insert(reader->by_name, property->name, property);
-    } else if (g_str_equal(element->name, "name") && !property->name) {
-        property->name = g_strstrip(g_strdup(text));
-    } else if (g_str_equal(element->name, "value") && !property->value) {
-        property->value = g_strstrip(g_strdup(text));
-    }
-    return true;
+    const Reader *reader = self;
+    Property *property = g_new(Property, 1);
+    *property = (Property){g_strdup(name), g_strdup(value), origin};
+    g_ptr_array_add(reader->properties, property);
+    g_hash_table_insert(reader->by_name, property->name, property);
 }
 
 /* NULL if it is absent or empty. */
@@ -216,11 +193,10 @@ static void note_unused(const Reader *reader)
 
 bool capacity_xml_read(const Source *source, Queues *queues, GError **error)
 {
-    static const XmlHandler handler = {NULL, on_start, on_end};
     g_autoptr(GPtrArray) properties = g_ptr_array_new_with_free_func(property_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Reader reader = {queues, properties, by_name};
-    if (!xml_walk(source, &handler, &reader, error))
+    if (!hadoop_conf_walk(source, "a capacity-scheduler.xml", add_property, &reader, error))
         return false;
     reader.yarn = take(&reader, YARN "root.queues") != NULL;
     if (!(reader.yarn ? read_yarn(&reader, error) : read_hadoop_1(&reader, error)))

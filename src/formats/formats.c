@@ -2,15 +2,29 @@
 
 #include <string.h>
 
+#include "formats/history_files.h"
 #include "formats/xml.h"
 
-static const Format PLATFORM = {"platform", INPUT_PLATFORM, NULL};
+static Platform *read_simgrid_platform(const Source *source,
+                                       const Settings *overrides G_GNUC_UNUSED, GPtrArray *notices,
+                                       GError **error)
+{
+    return platform_xml_read(source, notices, error);
+}
+
+static const Format PLATFORM = {"platform", INPUT_PLATFORM, .read_platform = read_simgrid_platform};
 static const Format DEPLOYMENT = {"deployment", INPUT_DEPLOYMENT, NULL};
 static const Format NATIVE = {"workload", INPUT_WORKLOAD, workload_xml_import};
-static const Format SWIM = {"swim", INPUT_WORKLOAD, swim_import};
 static const Format DAX = {"dax", INPUT_WORKLOAD, dax_import};
-static const Format WFFORMAT = {"wfformat", INPUT_WORKLOAD, wfformat_import};
-static const Format PATTERSON = {"patterson", INPUT_WORKLOAD, patterson_import};
+
+/* The strictest first: SWIM takes any line of several numbers. */
+static const Format OTHER_THAN_XML[] = {
+    {"jhist", INPUT_WORKLOAD, history_import, .recognise = jhist_recognise},
+    {"rumen", INPUT_WORKLOAD, history_import, .recognise = rumen_recognise},
+    {"wfformat", INPUT_WORKLOAD, wfformat_import, .recognise = wfformat_recognise},
+    {"patterson", INPUT_WORKLOAD, patterson_import, .recognise = patterson_recognise},
+    {"swim", INPUT_WORKLOAD, swim_import, .recognise = swim_recognise},
+};
 
 /* Platforms and deployments share their root, so its first child tells them apart. */
 static bool recognise_element(void *self, const XmlElement *element, GError **error)
@@ -49,12 +63,9 @@ const Format *format_recognise(const Source *source, GError **error)
         const Format *format = NULL;
         return xml_walk(source, &handler, &format, error) ? format : NULL;
     }
-    if (wfformat_recognise(source))
-        return &WFFORMAT;
-    if (patterson_recognise(source)) /* before SWIM, which takes any line of several numbers */
-        return &PATTERSON;
-    if (swim_recognise(source))
-        return &SWIM;
+    for (size_t i = 0; i < G_N_ELEMENTS(OTHER_THAN_XML); i++)
+        if (OTHER_THAN_XML[i].recognise(source))
+            return &OTHER_THAN_XML[i];
     fail_at(error, (Origin){source->file, 1}, "%s",
             holds_xml_root(source->text)
                 ? XML_TEXT_BEFORE_ROOT
@@ -75,6 +86,13 @@ const Format *format_require(const Source *source, InputKind kind, GError **erro
         return NULL;
     }
     return format;
+}
+
+void import_fact(const Import *into, const char *key, const char *label, double value,
+                 slotsim_kind kind)
+{
+    if (into->facts)
+        g_array_append_vals(into->facts, &((Fact){key, label, value, kind}), 1);
 }
 
 char *format_unused_name(const char *wanted, GHashTable *taken)

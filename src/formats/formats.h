@@ -3,22 +3,40 @@
 #define FORMATS_FORMATS_H
 
 #include "formats/source.h"
-#include "model/platform.h"
+#include "model/cluster.h"
 #include "model/workload.h"
 
 typedef enum { INPUT_PLATFORM, INPUT_DEPLOYMENT, INPUT_WORKLOAD } InputKind;
+
+/* Something that a file holds and its workload does not show. */
+typedef struct {
+    const char *key, *label;
+    double value;
+    slotsim_kind kind;
+} Fact;
 
 typedef struct {
     Workload *workload;
     const Settings *settings;
     GPtrArray *notices;
+    /* These are optional. */
+    const Cluster *cluster; /* that the workload will run on */
+    Settings *wanted;       /* gets what the file itself says of the cluster */
+    GArray *facts;          /* Fact */
 } Import;
+
+void import_fact(const Import *into, const char *key, const char *label, double value,
+                 slotsim_kind kind);
 
 typedef struct {
     const char *name;
     InputKind kind;
     /* Of a workload format: adds the file's workflows. */
     bool (*import)(const Source *source, const Import *into, GError **error);
+    /* Of a platform format. The settings supply what the file lacks. */
+    Platform *(*read_platform)(const Source *source, const Settings *overrides, GPtrArray *notices,
+                               GError **error);
+    bool (*recognise)(const Source *source); /* NULL for XML */
 } Format;
 
 const Format *format_recognise(const Source *source, GError **error);
@@ -38,5 +56,6 @@ bool wfformat_import(const Source *source, const Import *into, GError **error);
 bool wfformat_recognise(const Source *source);
 bool patterson_import(const Source *source, const Import *into, GError **error);
 bool patterson_recognise(const Source *source);
+bool history_import(const Source *source, const Import *into, GError **error);
 
 #endif

@@ -41,6 +41,9 @@ static bool decode(Source *source, GError **error)
     const Origin origin = {source->file, 0};
     source->text = source->content->str;
     source->length = source->content->len;
+    source->is_binary = g_str_has_prefix(source->text, AVRO_BINARY_HEADING);
+    if (source->is_binary)
+        return true;
     const xmlCharEncoding encoding =
         xmlDetectCharEncoding((const unsigned char *)source->text, (int)MIN(source->length, 4));
     if (encoding == XML_CHAR_ENCODING_UTF16LE || encoding == XML_CHAR_ENCODING_UTF16BE) {
@@ -72,19 +75,84 @@ Source *source_read(const char *file, GError **error)
     return NULL;
 }
 
+static bool find_histories(const char *folder, GPtrArray *paths, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    if (!entries)
+        return fail_at(error, (Origin){folder, 0}, "cannot open: %s; check the path",
+                       g_strerror(errno));
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name == '.') /* checksums, and what macOS adds to an archive */
+            continue;
+        if (g_str_has_suffix(name, ".jhist") || g_str_has_suffix(name, ".jhist.gz"))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
+                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !find_histories(path, paths, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+Source *source_read_any(const char *path, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return source_read(path, error);
+    g_autoptr(Source) source = g_new(Source, 1);
+    *source = (Source){g_intern_string(path), g_string_new(NULL), .text = "",
+                       .members = g_ptr_array_new_with_free_func(g_free)};
+    if (!find_histories(path, source->members, error))
+        return NULL;
+    if (source->members->len == 0) {
+        fail_at(error, (Origin){source->file, 0},
+                "a directory without job histories (.jhist); name a file");
+        return NULL;
+    }
+    g_ptr_array_sort(source->members, compare_paths);
+    return g_steal_pointer(&source);
+}
+
 void source_free(Source *source)
 {
     if (!source)
         return;
     g_string_free(source->content, true);
     g_free(source->converted);
+    g_clear_pointer(&source->members, g_ptr_array_unref);
     g_free(source);
+}
+
+bool source_has_key(const Source *source, const char *key)
+{
+    g_autofree char *quoted = g_strconcat("\"", key, "\"", NULL);
+    for (const char *at = source->text; (at = strstr(at, quoted));) {
+        at += strlen(quoted);
+        if (at[strspn(at, " \t\r\n")] == ':')
+            return true;
+    }
+    return false;
+}
+
+static void add_content(GChecksum *checksum, const Source *source)
+{
+    g_checksum_update(checksum, (const guchar *)source->content->str, (gssize)source->content->len);
 }
 
 char *source_sha256(const Source *source)
 {
-    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)source->content->str,
-                                       source->content->len);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    add_content(checksum, source);
+    for (guint i = 0; source->members && i < source->members->len; i++) {
+        g_autoptr(Source) member = source_read(source->members->pdata[i], NULL);
+        if (member) /* its reader reports one that cannot be read */
+            add_content(checksum, member);
+    }
+    return g_strdup(g_checksum_get_string(checksum));
 }
 
 bool lines_next(Lines *lines, GString *line)

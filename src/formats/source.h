@@ -10,13 +10,22 @@ typedef struct {
     char *converted;  /* the content in UTF-8, if it was UTF-16 */
     const char *text; /* NUL-terminated, without a byte order mark */
     size_t length;
+    bool is_binary;     /* a job history in Avro's binary encoding, whose text may hold NULs */
+    GPtrArray *members; /* of a folder, whose text is empty: the paths of its job histories */
 } Source;
 
+#define AVRO_BINARY_HEADING "Avro-Binary\n"
+
 Source *source_read(const char *file, GError **error);
+/* The same, but this also takes a folder, with .jhist files at any depth. */
+Source *source_read_any(const char *path, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
-/* Of the decompressed content. The caller frees it. */
+/* Whether the text holds this JSON key. */
+bool source_has_key(const Source *source, const char *key);
+
+/* Of the decompressed content, or of that of a folder's members in turn. The caller frees it. */
 char *source_sha256(const Source *source);
 
 /* Walks over the lines of a text that may end them with LF, CRLF or CR. */

@@ -64,7 +64,7 @@ typedef struct {
     double finish_s;
     double cpu_s;
     double read_bytes, written_bytes; /* from and to HDFS, one replica */
-    double map_output_bytes;          /* as stored for the shuffle: combined and compressed */
+    double map_output_bytes;          /* as stored locally; Rumen counts spills too */
     double shuffle_bytes;             /* fetched by a reduce */
 } RecordedAttempt;
 
@@ -76,7 +76,8 @@ typedef struct {
      * was created, and when its attempt ended. */
     double start_s, finish_s;
     double input_bytes; /* a map's split, or a reduce's part of the shuffle */
-    /* Of a map in a job with reduces, what it leaves for the shuffle; otherwise, what it writes. */
+    /* Of a map in a job with reduces, what it leaves for the shuffle, scaled so that the maps' sum
+     * is the reduces' if that is known. Of any other task, what it writes. */
     double output_bytes;
     int first_split_host, split_host_count; /* in History.split_hosts */
     int first_attempt, attempt_count;       /* in History.attempts */
@@ -113,6 +114,11 @@ typedef struct {
 History *history_new(void);
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+/* The host's position, or -1 for no name. `rack` may be NULL until a record tells it. */
+int history_add_host(History *history, const char *name, const char *rack);
+/* Adds a job whose tasks and attempts are in place, and fills in what follows from them. */
+void history_add_job(History *history, const RecordedJob *job);
 
 static inline RecordedJob *history_job(const History *history, int job)
 {
