@@ -15,7 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET
-  simgrid>=3.32 glib-2.0>=2.68 libxml-2.0 jansson>=2.13 zlib gsl)
+  simgrid>=3.32 glib-2.0>=2.68 libxml-2.0 jansson>=2.13 yajl>=2.1 avro-c zlib gsl)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 

@@ -25,7 +25,7 @@ build() {
     shift 2
     need_packages build-essential cmake ninja-build pkg-config libsimgrid-dev libboost-dev \
         libxml2-dev libglib2.0-dev libjansson-dev zlib1g-dev libcsv-dev librandom123-dev \
-        libgsl-dev libcmocka-dev python3
+        libgsl-dev libyajl-dev libavro-dev libcmocka-dev python3
     [[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
     cmake -S . -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
     cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2

@@ -24,13 +24,15 @@ static bool finish_workload(Workload *workload, const Settings *settings, GError
 }
 
 Workload *inputs_read_workload(const Source *source, const Format *format,
-                               const Settings *overrides, GPtrArray *notices, GError **error)
+                               const Settings *overrides, GArray *facts, GPtrArray *notices,
+                               GError **error)
 {
     Settings settings = settings_defaults();
     settings_overlay(&settings, overrides);
     g_autoptr(Workload) workload = workload_new();
-    const bool read = format->import(source, &(Import){workload, &settings, notices}, error) &&
-                      finish_workload(workload, &settings, error);
+    const Import into = {workload, &settings, notices, .facts = facts};
+    const bool read =
+        format->import(source, &into, error) && finish_workload(workload, &settings, error);
     return read ? g_steal_pointer(&workload) : NULL;
 }
 
@@ -38,12 +40,14 @@ typedef struct {
     const InputNames *names;
     Inputs *inputs;
     GPtrArray *notices;
+    Settings overrides;
+    Deployment *deployment;
 } Loader;
 
 static Source *open_input(const Loader *loader, const char *name, InputKind kind,
                           const Format **format, GError **error)
 {
-    g_autoptr(Source) source = source_read(name, error);
+    g_autoptr(Source) source = source_read_any(name, error);
     *format = source ? format_require(source, kind, error) : NULL;
     if (!*format)
         return NULL;
@@ -53,37 +57,56 @@ static Source *open_input(const Loader *loader, const char *name, InputKind kind
     return g_steal_pointer(&source);
 }
 
-static bool load_cluster(const Loader *loader, GError **error)
+static bool load_cluster(Loader *loader, GError **error)
 {
     const InputNames *names = loader->names;
     Inputs *inputs = loader->inputs;
-    Settings overrides;
-    if (!inputs_read_settings(names->settings, &overrides, error))
+    const Settings *overrides = &loader->overrides;
+    if (!inputs_read_settings(names->settings, &loader->overrides, error))
         return false;
 
     const Format *format = NULL;
     g_autoptr(Source) platform =
         open_input(loader, names->platform, INPUT_PLATFORM, &format, error);
-    inputs->platform = platform ? platform_xml_read(platform, loader->notices, error) : NULL;
+    inputs->platform =
+        platform ? format->read_platform(platform, overrides, loader->notices, error) : NULL;
     if (!inputs->platform)
         return false;
 
-    g_autoptr(Deployment) deployment = NULL;
     if (names->deployment) {
         g_autoptr(Source) source =
             open_input(loader, names->deployment, INPUT_DEPLOYMENT, &format, error);
-        deployment = source ? deployment_xml_read(source, loader->notices, error) : NULL;
-        if (!deployment)
+        loader->deployment = source ? deployment_xml_read(source, loader->notices, error) : NULL;
+        if (!loader->deployment)
             return false;
     }
-    inputs->cluster = cluster_new(inputs->platform, deployment, &overrides, loader->notices, error);
+    inputs->cluster =
+        cluster_new(inputs->platform, loader->deployment, overrides, loader->notices, error);
+    return inputs->cluster != NULL;
+}
+
+/* What a workload says of the cluster goes between the deployment and --set. */
+static bool reconfigure_cluster(const Loader *loader, Settings *wanted, GError **error)
+{
+    bool silent = true;
+    for (int id = 0; id < SETTING_COUNT; id++)
+        silent = silent && isnan(wanted->value[id]);
+    if (silent)
+        return true;
+    Inputs *inputs = loader->inputs;
+    g_autoptr(GPtrArray) repeated = g_ptr_array_new_with_free_func(g_free);
+    settings_overlay(wanted, &loader->overrides);
+    cluster_free(inputs->cluster);
+    inputs->cluster = cluster_new(inputs->platform, loader->deployment, wanted, repeated, error);
     return inputs->cluster != NULL;
 }
 
 static bool load_workload(const Loader *loader, GError **error)
 {
-    const Import into = {loader->inputs->workload, &loader->inputs->cluster->settings,
-                         loader->notices};
+    const Cluster *cluster = loader->inputs->cluster;
+    Settings wanted = settings_silent();
+    const Import into = {loader->inputs->workload, &cluster->settings, loader->notices, cluster,
+                         &wanted};
     for (const char *const *name = loader->names->workloads; *name; name++) {
         const Format *format = NULL;
         g_autoptr(Source) source = open_input(loader, *name, INPUT_WORKLOAD, &format, error);
@@ -93,7 +116,8 @@ static bool load_workload(const Loader *loader, GError **error)
     if (into.workload->workflows->len == 0)
         return fail_at(error, (Origin){loader->names->workloads[0], 0},
                        "there is traffic but no workflow to run; add one, or another file with -w");
-    return finish_workload(into.workload, into.settings, error);
+    return finish_workload(into.workload, into.settings, error) &&
+           reconfigure_cluster(loader, &wanted, error);
 }
 
 static void clear_file(void *file)
@@ -107,9 +131,10 @@ Inputs *inputs_load(const InputNames *names, GPtrArray *notices, GError **error)
     inputs->workload = workload_new();
     inputs->files = g_array_new(false, false, sizeof(InputFile));
     g_array_set_clear_func(inputs->files, clear_file);
-    const Loader loader = {names, inputs, notices};
-    return load_cluster(&loader, error) && load_workload(&loader, error) ? g_steal_pointer(&inputs)
-                                                                         : NULL;
+    Loader loader = {names, inputs, notices};
+    const bool loaded = load_cluster(&loader, error) && load_workload(&loader, error);
+    deployment_free(loader.deployment);
+    return loaded ? g_steal_pointer(&inputs) : NULL;
 }
 
 void inputs_free(Inputs *inputs)

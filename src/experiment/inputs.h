@@ -33,8 +33,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
 /* Reads --set options into a layer of their own. */
 bool inputs_read_settings(const char *const *assignments, Settings *layer, GError **error);
 
-/* Reads one workload file without a cluster: under the defaults and these overrides alone. */
+/* Reads one workload file without a cluster: under the defaults and these overrides alone.
+ * `facts` is as in Import. */
 Workload *inputs_read_workload(const Source *source, const Format *format,
-                               const Settings *overrides, GPtrArray *notices, GError **error);
+                               const Settings *overrides, GArray *facts, GPtrArray *notices,
+                               GError **error);
 
 #endif

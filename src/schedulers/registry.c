@@ -30,25 +30,6 @@ const slotsim_scheduler *scheduler_find(const char *name, GError **error)
     return NULL;
 }
 
-/* Reads the file that the last of the checked assignments to that parameter names, if any does. */
-static Queues *read_queues(const slotsim_parameter *parameter, char **assignments, GError **error)
-{
-    g_autoptr(Queues) queues = queues_new(parameter->kind);
-    for (; *assignments; assignments++) {
-        g_auto(GStrv) parts = g_strsplit(*assignments, "=", 2);
-        if (g_ascii_strcasecmp(g_strstrip(parts[0]), parameter->name) == 0)
-            queues->file = g_intern_string(g_strstrip(parts[1]));
-    }
-    if (!queues->file)
-        return g_steal_pointer(&queues);
-    g_autoptr(Source) source = source_read(queues->file, error);
-    if (!source || !(parameter->kind == SLOTSIM_FAIR_FILE ? fair_xml_read : capacity_xml_read)(
-                       source, queues, error))
-        return NULL;
-    queues->sha256 = source_sha256(source);
-    return g_steal_pointer(&queues);
-}
-
 SchedulerChoice *scheduler_configure(const slotsim_scheduler *policy, const char *assignments,
                                      GError **error)
 {
@@ -70,7 +51,7 @@ SchedulerChoice *scheduler_configure(const slotsim_scheduler *policy, const char
         }
     }
     const slotsim_parameter *file = parameters_file(policy->parameters);
-    choice->queues = file ? read_queues(file, list, error) : NULL;
+    choice->queues = file ? queue_file_read(file, list, error) : NULL;
     return !file || choice->queues ? g_steal_pointer(&choice) : NULL;
 }
 
