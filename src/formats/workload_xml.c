@@ -6,20 +6,34 @@
 #include "formats/xml.h"
 #include "model/limits.h"
 
-enum { WORKLOAD, WORKFLOW, JOB, MAP, REDUCE, MAP_TASK, REDUCE_TASK, REPLICA, TRAFFIC };
+enum {
+    WORKLOAD,
+    WORKFLOW,
+    JOB,
+    MAP,
+    REDUCE,
+    MAP_TASK,
+    REDUCE_TASK,
+    REPLICA,
+    TRAFFIC,
+    VM_TYPE,
+    EDGE
+};
 
 static const XmlRule GRAMMAR[] = {
     [WORKLOAD] = {"workload", "", "", "version"},
     [WORKFLOW] = {"workflow", "workload", "id",
                   "submit deadline profit penalty user queue priority"},
     [JOB] = {"job", "workflow", "id", "after"},
-    [MAP] = {"map", "job", "tasks", "input work work-per-byte output output-ratio"},
+    [MAP] = {"map", "job", "tasks", "input work work-per-byte output output-ratio vm"},
     [REDUCE] = {"reduce", "job", "tasks",
-                "chunk setup work work-per-byte output output-ratio skew"},
+                "chunk setup work work-per-byte output output-ratio skew vm"},
     [MAP_TASK] = {"task", "map", "", "index input work output"},
     [REDUCE_TASK] = {"task", "reduce", "", "index share work output"},
     [REPLICA] = {"replica", "task", "host", ""},
     [TRAFFIC] = {"traffic", "workload", "from to rate", "start end on off"},
+    [VM_TYPE] = {"vm-type", "workload", "id", "cpu memory"},
+    [EDGE] = {"edge", "workflow", "from to", "data"},
     {0},
 };
 
@@ -43,6 +57,9 @@ static const slotsim_parameter SHARE = {"share", SLOTSIM_NUMBER, .max = 1e18};
 static const slotsim_parameter RATE = {"rate", SLOTSIM_BYTE_RATE, .min = 1, .max = MOST_BYTES};
 static const slotsim_parameter START = {"start", SLOTSIM_SECONDS, .max = MOST_SECONDS};
 static const slotsim_parameter END = {"end", SLOTSIM_SECONDS, .max = MOST_SECONDS};
+static const slotsim_parameter CPU = {"cpu", SLOTSIM_COUNT, .min = 1, .max = MOST_SLOTS_PER_HOST};
+static const slotsim_parameter MEMORY = {"memory", SLOTSIM_BYTES, .max = MOST_BYTES};
+static const slotsim_parameter DATA = {"data", SLOTSIM_BYTES, .max = MOST_BYTES};
 /* A shorter period would be lost in the rounding of a late time. */
 static const slotsim_parameter ON = {"on", SLOTSIM_SECONDS, .min = 1e-3, .max = MOST_SECONDS};
 static const slotsim_parameter OFF = {"off", SLOTSIM_SECONDS, .min = 1e-3, .max = MOST_SECONDS};
@@ -53,9 +70,17 @@ typedef struct {
     char *names;
 } Dependency;
 
+/* An <edge>, likewise. */
+typedef struct {
+    char *from, *to;
+    Origin origin;
+    double bytes;
+    Edge edge;
+} DataEdge;
+
 typedef struct {
     Workload *workload;
-    GArray *dependencies, *edges;
+    GArray *dependencies, *data_edges, *edges;
     Job *job;
     bool has_phase[SLOTSIM_PHASES];
     Phase *phase;
@@ -66,6 +91,12 @@ typedef struct {
 static void clear_dependency(void *dependency)
 {
     g_free(((Dependency *)dependency)->names);
+}
+
+static void clear_data_edge(void *edge)
+{
+    g_free(((DataEdge *)edge)->from);
+    g_free(((DataEdge *)edge)->to);
 }
 
 static bool check_version(const XmlElement *element, GError **error)
@@ -154,7 +185,10 @@ static bool start_phase(Reader *reader, const XmlElement *element, slotsim_phase
                       xml_quantity(element, &OUTPUT_RATIO, &phase->output_ratio, error) &&
                       xml_quantity(element, &SKEW, &phase->skew, error);
     phase->tasks = read ? (int)tasks : 0;
-    return read;
+    const char *vm = xml_attribute(element, "vm");
+    if (read && vm)
+        phase->vm = workload_require_vm_type(reader->workload, vm, element->origin, error);
+    return read && (!vm || phase->vm);
 }
 
 static bool start_task(Reader *reader, const XmlElement *element, GError **error)
@@ -241,6 +275,27 @@ static bool add_traffic(Reader *reader, const XmlElement *element, GError **erro
     return true;
 }
 
+static bool add_vm_type(Reader *reader, const XmlElement *element, GError **error)
+{
+    const char *id = read_id(element, error);
+    double cpu = 1, memory = 0;
+    return id && xml_quantity(element, &CPU, &cpu, error) &&
+           xml_quantity(element, &MEMORY, &memory, error) &&
+           workload_add_vm_type(reader->workload,
+                                (VmType){{id, (int)cpu, round(memory)}, element->origin}, error);
+}
+
+static bool add_data_edge(Reader *reader, const XmlElement *element, GError **error)
+{
+    DataEdge edge = {.origin = element->origin};
+    if (!xml_quantity(element, &DATA, &edge.bytes, error))
+        return false;
+    edge.from = g_strdup(xml_attribute(element, "from"));
+    edge.to = g_strdup(xml_attribute(element, "to"));
+    g_array_append_val(reader->data_edges, edge);
+    return true;
+}
+
 static bool on_start(void *self, const XmlElement *element, GError **error)
 {
     switch (element->rule) {
@@ -258,6 +313,10 @@ static bool on_start(void *self, const XmlElement *element, GError **error)
         return add_replica(self, element, error);
     case TRAFFIC:
         return add_traffic(self, element, error);
+    case VM_TYPE:
+        return add_vm_type(self, element, error);
+    case EDGE:
+        return add_data_edge(self, element, error);
     default:
         return start_task(self, element, error);
     }
@@ -283,6 +342,38 @@ static bool end_phase(const Reader *reader, const XmlElement *element, GError **
     return true;
 }
 
+static bool link_data_edges(Reader *reader, GError **error)
+{
+    for (guint i = 0; i < reader->data_edges->len; i++) {
+        DataEdge *data = &g_array_index(reader->data_edges, DataEdge, i);
+        data->edge.before = workload_require_job(reader->workload, data->from, data->origin, error);
+        if (data->edge.before < 0)
+            return false;
+        data->edge.after = workload_require_job(reader->workload, data->to, data->origin, error);
+        if (data->edge.after < 0)
+            return false;
+        g_array_append_val(reader->edges, data->edge);
+    }
+    return true;
+}
+
+static bool store_edge_data(Reader *reader, GError **error)
+{
+    for (guint i = 0; i < reader->data_edges->len; i++) {
+        const DataEdge *data = &g_array_index(reader->data_edges, DataEdge, i);
+        if (data->bytes == 0)
+            continue;
+        double *bytes = workload_edge_bytes(reader->workload, data->edge);
+        if (*bytes > 0)
+            return fail_at(error, data->origin,
+                           "a second edge from '%s' to '%s' carries data; give one the sum",
+                           data->from, data->to);
+        *bytes = data->bytes;
+    }
+    g_array_set_size(reader->data_edges, 0);
+    return true;
+}
+
 static bool end_workflow(Reader *reader, GError **error)
 {
     for (guint i = 0; i < reader->dependencies->len; i++) {
@@ -302,7 +393,9 @@ static bool end_workflow(Reader *reader, GError **error)
         }
     }
     g_array_set_size(reader->dependencies, 0);
-    return workload_end_workflow(reader->workload, reader->edges, error);
+    return link_data_edges(reader, error) &&
+           workload_end_workflow(reader->workload, reader->edges, error) &&
+           store_edge_data(reader, error);
 }
 
 static bool on_end(void *self, const XmlElement *element, const char *text G_GNUC_UNUSED,
@@ -333,6 +426,8 @@ bool workload_xml_import(const Source *source, const Import *into, GError **erro
     g_autoptr(GArray) dependencies = g_array_new(false, false, sizeof(Dependency));
     g_array_set_clear_func(dependencies, clear_dependency);
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
-    Reader reader = {.workload = into->workload, .dependencies = dependencies, .edges = edges};
+    g_autoptr(GArray) data_edges = g_array_new(false, false, sizeof(DataEdge));
+    g_array_set_clear_func(data_edges, clear_data_edge);
+    Reader reader = {into->workload, dependencies, data_edges, edges};
     return xml_walk(source, &handler, &reader, error);
 }

@@ -24,6 +24,8 @@ Workload *workload_new(void)
     workload->neighbours = g_array_sized_new(false, false, sizeof(int), 16);
     workload->traffic = g_array_new(false, false, sizeof(Traffic));
     workload->replica_hosts = g_ptr_array_new();
+    workload->vm_types = g_ptr_array_new_with_free_func(g_free);
+    workload->edge_bytes = g_ptr_array_new_with_free_func(g_free);
     workload->workflow_index = g_hash_table_new(g_str_hash, g_str_equal);
     workload->job_index = g_hash_table_new(g_str_hash, g_str_equal);
     workload->strings = g_string_chunk_new(4096);
@@ -39,6 +41,8 @@ void workload_free(Workload *workload)
     g_array_unref(workload->neighbours);
     g_array_unref(workload->traffic);
     g_ptr_array_unref(workload->replica_hosts);
+    g_ptr_array_unref(workload->vm_types);
+    g_ptr_array_unref(workload->edge_bytes);
     g_hash_table_unref(workload->workflow_index);
     g_hash_table_unref(workload->job_index);
     g_string_chunk_free(workload->strings);
@@ -227,6 +231,70 @@ bool workload_end_workflow(Workload *workload, GArray *edges, GError **error)
             if (!count_phase(workload, workload_job(workload, id), phase, error))
                 return false;
     return !edges || dag_link(workload, &workflow->view, edges, error);
+}
+
+static int compare_ints(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+double *workload_edge_bytes(Workload *workload, Edge edge)
+{
+    Job *job = workload_job(workload, edge.after);
+    if (!job->edge_bytes) {
+        job->edge_bytes = g_new0(double, job->predecessor_count);
+        g_ptr_array_add(workload->edge_bytes, job->edge_bytes);
+    }
+    const int *ascending = workload_neighbours(workload, job->first_predecessor);
+    const int *found = bsearch(&edge.before, ascending, (size_t)job->predecessor_count,
+                               sizeof *ascending, compare_ints);
+    return &job->edge_bytes[found - ascending];
+}
+
+static const VmType *find_vm_type(const Workload *workload, const char *name)
+{
+    for (guint i = 0; i < workload->vm_types->len; i++) {
+        const VmType *type = workload->vm_types->pdata[i];
+        if (g_str_equal(type->view.name, name))
+            return type;
+    }
+    return NULL;
+}
+
+const VmType *workload_add_vm_type(Workload *workload, VmType type, GError **error)
+{
+    const VmType *earlier = find_vm_type(workload, type.view.name);
+    if (earlier && earlier->view.cpu == type.view.cpu && earlier->view.memory == type.view.memory)
+        return earlier;
+    if (earlier) {
+        fail_at(error, type.origin, "VM type '%s' has other sizes at %s:%d; rename one",
+                type.view.name, earlier->origin.file, earlier->origin.line);
+        return NULL;
+    }
+    if (workload->vm_types->len == MOST_VM_TYPES) {
+        fail_at(error, type.origin, "more than %d VM types; merge some", MOST_VM_TYPES);
+        return NULL;
+    }
+    type.view.name = g_string_chunk_insert(workload->strings, type.view.name);
+    VmType *kept = g_memdup2(&type, sizeof type);
+    g_ptr_array_add(workload->vm_types, kept);
+    return kept;
+}
+
+const VmType *workload_require_vm_type(const Workload *workload, const char *name, Origin origin,
+                                       GError **error)
+{
+    const VmType *type = find_vm_type(workload, name);
+    if (type)
+        return type;
+    const guint count = workload->vm_types->len;
+    g_autofree const char **names = g_new0(const char *, count + 1);
+    for (guint i = 0; i < count; i++)
+        names[i] = ((const VmType *)workload->vm_types->pdata[i])->view.name;
+    g_autofree char *hint = count > 0 ? suggest(name, names) : NULL;
+    fail_at(error, origin, "unknown VM type '%s'; %s", name,
+            hint ? hint : "declare it in a <vm-type> above the workflow");
+    return NULL;
 }
 
 bool workload_set_reduces(Workload *workload, int reduces, GError **error)

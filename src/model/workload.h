@@ -20,6 +20,11 @@ typedef struct {
 } TaskDetail;
 
 typedef struct {
+    slotsim_vm_type view; /* first, so that a view is its type */
+    Origin origin;
+} VmType;
+
+typedef struct {
     int tasks;
     /* Of a map. Of reduces, a nominal input that sizes their work and output in place of their
      * part of the shuffle; 0 if there is none. */
@@ -30,6 +35,7 @@ typedef struct {
     double output_bytes; /* NaN: input times output_ratio */
     double skew;         /* reduces only: reduce i weighs 1 / (i + 1)^skew */
     GArray *details;     /* TaskDetail by ascending task, or NULL */
+    const VmType *vm;    /* NULL if any slot will do */
     /* Derived when the workflow ends: */
     double share_sum;
     slotsim_task_size total;
@@ -42,6 +48,7 @@ typedef struct {
     Phase phases[SLOTSIM_PHASES];
     int first_predecessor, predecessor_count; /* in Workload.neighbours */
     int first_successor, successor_count;
+    double *edge_bytes; /* by predecessor; NULL if no edge carries data */
 } Job;
 
 typedef struct {
@@ -70,6 +77,8 @@ typedef struct {
     GArray *traffic;          /* Traffic */
     GArray *neighbours;       /* int */
     GPtrArray *replica_hosts; /* names */
+    GPtrArray *vm_types;      /* VmType */
+    GPtrArray *edge_bytes;    /* owns the jobs' arrays */
     gint64 tasks[SLOTSIM_PHASES];
     GHashTable *workflow_index; /* name to position + 1 */
     GHashTable *job_index;      /* the same, for the jobs of the last workflow */
@@ -103,6 +112,14 @@ Job *workload_add_job(Workload *workload, const char *name, Origin origin, GErro
 int workload_require_job(const Workload *workload, const char *name, Origin origin, GError **error);
 /* Checks sizes and the DAG. `edges` (Edge, repeats allowed) may be NULL, and is left empty. */
 bool workload_end_workflow(Workload *workload, GArray *edges, GError **error);
+/* Of an edge of a workflow that has ended: its data, 0 at first, for the caller to set. */
+double *workload_edge_bytes(Workload *workload, Edge edge);
+
+/* Several files may declare one type, if they agree. NULL and an error if they do not. */
+const VmType *workload_add_vm_type(Workload *workload, VmType type, GError **error);
+/* The type of that name, or NULL and an error. */
+const VmType *workload_require_vm_type(const Workload *workload, const char *name, Origin origin,
+                                       GError **error);
 
 /* Divides each reduce phase's work and data among this many tasks. */
 bool workload_set_reduces(Workload *workload, int reduces, GError **error);

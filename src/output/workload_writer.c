@@ -129,6 +129,8 @@ static void write_phase(GString *xml, const Workload *workload, const Phase *pha
     if (isnan(phase->output_bytes) && phase->output_ratio != 1)
         add_quantity(xml, "output-ratio", phase->output_ratio, PLAIN);
     add_unless_zero(xml, "skew", phase->skew, PLAIN);
+    if (phase->vm)
+        add_text(xml, "vm", phase->vm->view.name);
     g_string_append(xml, phase->details ? ">\n" : "/>\n");
     if (!phase->details)
         return;
@@ -138,17 +140,47 @@ static void write_phase(GString *xml, const Workload *workload, const Phase *pha
     g_string_append_printf(xml, "      </%s>\n", PHASE_NAMES[id]);
 }
 
-static void write_job(GString *xml, const Workload *workload, const Job *job)
+/* `after` can hold neither data nor a name with a space. */
+static bool needs_edges(const Workload *workload, const Job *job)
 {
-    g_string_append(xml, "    <job");
-    add_text(xml, "id", job->name);
-    if (job->predecessor_count > 0)
-        open_attribute(xml, "after");
+    const int *before = workload_neighbours(workload, job->first_predecessor);
+    for (int i = 0; i < job->predecessor_count; i++)
+        if (job->edge_bytes || strchr(workload_job(workload, before[i])->name, ' '))
+            return true;
+    return false;
+}
+
+static void write_edges(GString *xml, const Workload *workload, const Job *job)
+{
+    const int *before = workload_neighbours(workload, job->first_predecessor);
+    for (int i = 0; i < job->predecessor_count; i++) {
+        g_string_append(xml, "    <edge");
+        add_text(xml, "from", workload_job(workload, before[i])->name);
+        add_text(xml, "to", job->name);
+        add_unless_zero(xml, "data", job->edge_bytes ? job->edge_bytes[i] : 0, BYTES);
+        g_string_append(xml, "/>\n");
+    }
+}
+
+static void add_after(GString *xml, const Workload *workload, const Job *job)
+{
+    open_attribute(xml, "after");
     const int *before = workload_neighbours(workload, job->first_predecessor);
     for (int i = 0; i < job->predecessor_count; i++) {
         append_escaped(xml, workload_job(workload, before[i])->name);
         g_string_append_c(xml, i + 1 < job->predecessor_count ? ' ' : '"');
     }
+}
+
+static void write_job(GString *xml, const Workload *workload, const Job *job)
+{
+    const bool by_edges = needs_edges(workload, job);
+    if (by_edges)
+        write_edges(xml, workload, job);
+    g_string_append(xml, "    <job");
+    add_text(xml, "id", job->name);
+    if (!by_edges && job->predecessor_count > 0)
+        add_after(xml, workload, job);
     g_string_append(xml, ">\n");
     for (slotsim_phase phase = SLOTSIM_MAP; phase <= job_last_phase(job); phase++)
         write_phase(xml, workload, &job->phases[phase], phase);
@@ -175,6 +207,15 @@ static void write_workflow(GString *xml, const Workload *workload, const Workflo
     for (int i = 0; i < view->job_count; i++)
         write_job(xml, workload, workload_job(workload, view->first_job + i));
     g_string_append(xml, "  </workflow>\n");
+}
+
+static void write_vm_type(GString *xml, const VmType *type)
+{
+    g_string_append(xml, "  <vm-type");
+    add_text(xml, "id", type->view.name);
+    add_quantity(xml, "cpu", type->view.cpu, PLAIN);
+    add_unless_zero(xml, "memory", type->view.memory, BYTES);
+    g_string_append(xml, "/>\n");
 }
 
 static void write_traffic(GString *xml, const Traffic *traffic)
@@ -210,6 +251,8 @@ GString *workload_to_xml(const Workload *workload, const char *comment)
     if (comment)
         write_comment(xml, comment);
     g_string_append(xml, "<workload version=\"1\">\n");
+    for (guint i = 0; i < workload->vm_types->len; i++)
+        write_vm_type(xml, workload->vm_types->pdata[i]);
     for (int id = 0; id < (int)workload->workflows->len; id++)
         write_workflow(xml, workload, workload_workflow(workload, id));
     for (guint i = 0; i < workload->traffic->len; i++)
