@@ -76,6 +76,14 @@ typedef struct slotsim_workflow {
     int first_job, job_count;
 } slotsim_workflow;
 
+/* What a workload asks of the VM that runs a task. The engine gives every attempt one slot: the
+ * rest is for a policy that provisions VMs to honour. Some worker has room for each type in use. */
+typedef struct slotsim_vm_type {
+    const char *name;
+    int cpu;       /* slots */
+    double memory; /* whole bytes */
+} slotsim_vm_type;
+
 typedef struct slotsim_job {
     const char *name;
     int id, workflow;
@@ -89,6 +97,10 @@ typedef struct slotsim_job {
     double ready_s, start_s, end_s; /* NaN until then */
     double planned_end_s;           /* NaN unless tasks of it were planned */
     double predicted_end_s;         /* NaN unless slotsim_predict gave one */
+    const slotsim_vm_type *vm[SLOTSIM_PHASES]; /* NULL if any slot will do */
+    /* By predecessor, or NULL. A map waits in its slot until these have come from the worker of
+     * that job's last task, at slotsim_route_bandwidth. */
+    const double *edge_bytes;
 } slotsim_job;
 
 typedef struct slotsim_task_size {
@@ -140,6 +152,8 @@ typedef struct slotsim_placement {
     /* For a map's read, or NULL. The engine takes it over, and quotes again if the map misses it.
      */
     slotsim_booking *booking;
+    bool after_maps; /* a reduce that leaves its slot free until every map is done */
+    bool punctual;   /* it does not start before start_s */
 } slotsim_placement;
 
 /* An attempt, during or just after one stay in a slot. */
@@ -175,7 +189,7 @@ typedef struct slotsim_scheduler {
     /* After the last event, also of a failed run. Frees whatever the state points to. */
     void (*stop)(void *state);
 
-    /* The only hook that may reject the workflow or merge its jobs. Its jobs are not ready yet. */
+    /* May reject the workflow, and is the only hook that may merge its jobs. None is ready yet. */
     void (*workflow_arrived)(slotsim_context *sim, void *state, int workflow);
     /* The job's predecessors have ended and its input is placed: its maps are pending. */
     void (*job_ready)(slotsim_context *sim, void *state, const slotsim_job *job);
@@ -193,6 +207,9 @@ typedef struct slotsim_scheduler {
     void (*backup_started)(slotsim_context *sim, void *state, const slotsim_attempt *attempt);
 
     const slotsim_figure *figures; /* up to SLOTSIM_MOST_FIGURES, or NULL */
+    /* After the last workflow_arrived of an instant, with all of its workflows. It may still reject
+     * those of which it has planned nothing. */
+    void (*arrivals_ended)(slotsim_context *sim, void *state, const int *workflows, int count);
 } slotsim_scheduler;
 
 /* ---- The cluster ---- */
@@ -278,6 +295,9 @@ slotsim_task_cost slotsim_estimate(const slotsim_context *sim, const slotsim_job
  * next call, and asking phase by phase is cheapest. */
 int slotsim_expected_holders(slotsim_context *sim, const slotsim_job *job, slotsim_phase phase,
                              int task, bool first_replica_only, const int **workers);
+
+/* Whether output lies where its task ran. Under the paper model it lies at random. */
+bool slotsim_output_follows_tasks(const slotsim_context *sim);
 
 /* Walks over the workers that ran the job's finished maps: for index 0, 1, ... gives a worker and
  * the part of the job's whole map output that it holds. False past the last. */

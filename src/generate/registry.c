@@ -3,13 +3,22 @@
 extern const Preset PAPER_PLATFORM, GEO_PLATFORM, BATCH_PLATFORM;
 extern const Preset PAPER_WORKLOAD, SORT_WORKLOAD, WORDCOUNT_WORKLOAD, MIXED_WORKLOAD,
     BATCH_WORKLOAD;
+extern const Preset GMAP_PLATFORM, GMAP_WORKLOAD;
 
 const char *const PRESET_KIND_NAMES[PRESET_KINDS + 1] = {"platform", "workload"};
 
 const Preset *const PRESETS[] = {
-    &PAPER_PLATFORM, &GEO_PLATFORM,   &BATCH_PLATFORM,
-    &PAPER_WORKLOAD, &SORT_WORKLOAD,  &WORDCOUNT_WORKLOAD,
-    &MIXED_WORKLOAD, &BATCH_WORKLOAD, NULL,
+    &PAPER_PLATFORM,
+    &GEO_PLATFORM,
+    &BATCH_PLATFORM,
+    &GMAP_PLATFORM,
+    &PAPER_WORKLOAD,
+    &SORT_WORKLOAD,
+    &WORDCOUNT_WORKLOAD,
+    &MIXED_WORKLOAD,
+    &BATCH_WORKLOAD,
+    &GMAP_WORKLOAD,
+    NULL,
 };
 
 const Preset *preset_find(const char *kind, const char *name, GError **error)

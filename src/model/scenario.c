@@ -152,8 +152,36 @@ static bool check_model(const Scenario *scenario, GError **error)
     return true;
 }
 
+static bool has_room_for(const Cluster *cluster, const slotsim_vm_type *type, int phase)
+{
+    for (int i = 0; i < cluster->worker_count; i++)
+        if (cluster->workers[i].slots[phase] >= type->cpu &&
+            cluster->workers[i].memory >= type->memory)
+            return true;
+    return false;
+}
+
+static bool check_vm_types(const Scenario *scenario, GError **error)
+{
+    for (int phase = 0; phase < SLOTSIM_PHASES; phase++) {
+        g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+        for (int id = 0; id < (int)scenario->workload->jobs->len; id++) {
+            const Phase *tasks = &workload_job(scenario->workload, id)->phases[phase];
+            const VmType *type = tasks->tasks > 0 ? tasks->vm : NULL;
+            if (type && g_hash_table_add(checked, (void *)type) &&
+                !has_room_for(scenario->cluster, &type->view, phase))
+                return fail_at(error, type->origin,
+                               "VM type '%s' needs %d %s slots and %s of memory, and no worker has "
+                               "both; shrink it, or raise slots or memory",
+                               type->view.name, type->view.cpu, PHASE_NAMES[phase],
+                               units_format(type->view.memory, SLOTSIM_BYTES).text);
+        }
+    }
+    return true;
+}
+
 bool scenario_check(const Scenario *scenario, GError **error)
 {
     return check_model(scenario, error) && check_jobs(scenario, error) &&
-           check_traffic(scenario, error);
+           check_vm_types(scenario, error) && check_traffic(scenario, error);
 }

@@ -179,8 +179,10 @@ void slotsim_reject(slotsim_context *sim, int workflow)
 {
     if (sim->kernel.error)
         return;
-    if (workflow == SLOTSIM_NONE || workflow != sim->master.arriving)
+    if (!slotsim_get_workflow(sim, workflow) || sim->workflows[workflow].admitted)
         refuse(sim, "it tried to reject a workflow other than the one arriving");
+    else if (!isnan(sim->workflows[workflow].planned_end_s))
+        refuse(sim, "it tried to reject a workflow that it has planned");
     else
         sim->workflows[workflow].rejected = true;
 }

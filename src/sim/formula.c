@@ -55,8 +55,8 @@ static void close_stay(Attempt *attempt)
     const double since_s = attempt->formula.since_s;
     const double fetched_s = since_s - attempt->formula.spent_s + attempt->formula.fetch_s;
     const double computed_s = fetched_s + attempt->formula.compute_s;
-    view->input_end_s = fetched_s > since_s ? MIN(fetched_s, now) : view->start_s;
-    view->compute_end_s = computed_s > since_s ? MIN(computed_s, now) : view->start_s;
+    view->input_end_s = fetched_s >= since_s ? MIN(fetched_s, now) : view->start_s;
+    view->compute_end_s = computed_s >= since_s ? MIN(computed_s, now) : view->start_s;
     attempt->formula.spent_s += now - since_s;
 }
 
@@ -88,7 +88,7 @@ static void follow_core(void *owner)
 void formula_run(Attempt *attempt)
 {
     Sim *sim = attempt->sim;
-    if (attempt->view.stay == 0) {
+    if (!attempt->formula.end.fire) {
         const slotsim_task_cost cost = cost_of(attempt);
         const double speed = sim->cluster->workers[attempt->view.worker].speed[attempt->view.phase];
         const double bandwidth = slotsim_bandwidth(sim, attempt->view.worker);
@@ -117,6 +117,6 @@ void formula_pause(Attempt *attempt)
 
 void formula_abandon(const Attempt *attempt)
 {
-    if (attempt->stage != STAGE_FINISHED)
+    if (attempt->stage != STAGE_FINISHED && attempt->formula.end.fire)
         report_moves(attempt, attempt->formula.spent_s);
 }

@@ -173,6 +173,7 @@ static void finish_task(Sim *sim, Attempt *attempt)
         master_kill(sim, attempt->twin);
     job->tasks[view->phase][view->task].status = TASK_DONE;
     job->view.done[view->phase]++;
+    job->last_worker = view->worker;
     sim->unfinished[view->phase]--;
     sim->progress->tasks_done++;
 
@@ -243,7 +244,7 @@ void master_deliver_news(Sim *sim)
 
 /* ---- Workflows ---- */
 
-static void admit_workflow(Sim *sim, int id)
+static void announce_workflow(Sim *sim, int id)
 {
     sim->workflows[id].arrived = true;
     sim->master.arriving = id;
@@ -251,6 +252,11 @@ static void admit_workflow(Sim *sim, int id)
     CALL_POLICY(sim, workflow_arrived, id);
     sim->master.arriving = SLOTSIM_NONE;
     master_deliver_news(sim);
+}
+
+static void admit_workflow(Sim *sim, int id)
+{
+    sim->workflows[id].admitted = true;
     if (sim->workflows[id].rejected) {
         end_workflow(sim, id);
         return;
@@ -266,15 +272,22 @@ static void admit_arrivals(Sim *sim)
 {
     Master *master = &sim->master;
     const double now = sim->kernel.now;
+    const int first = master->arrived;
     for (; master->arrived < (int)sim->workload->workflows->len; master->arrived++) {
         const int id = master->arrival_order[master->arrived];
         const double submit_s = workload_workflow(sim->workload, id)->view.submit_s;
         if (submit_s > now + instant_width(now)) {
             timer_set(&sim->kernel, &master->arrival, submit_s);
-            return;
+            break;
         }
-        admit_workflow(sim, id);
+        announce_workflow(sim, id);
     }
+    if (master->arrived == first)
+        return;
+    CALL_POLICY(sim, arrivals_ended, &master->arrival_order[first], master->arrived - first);
+    master_deliver_news(sim);
+    for (int i = first; i < master->arrived; i++)
+        admit_workflow(sim, master->arrival_order[i]);
 }
 
 static void serve(void *owner)

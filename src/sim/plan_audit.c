@@ -37,7 +37,8 @@ bool plan_audit_applies(const Scenario *scenario)
     for (SettingId overhead = SET_JOB_STARTUP; overhead <= SET_SHUFFLE_STARTUP; overhead++)
         if (scenario_setting(scenario, overhead) > 0)
             return false;
-    return scenario->model == MODEL_PAPER && !reacts && scenario_setting(scenario, SET_NOISE) == 0;
+    return scenario->model == MODEL_PAPER && !reacts && workload->edge_bytes->len == 0 &&
+           scenario_setting(scenario, SET_NOISE) == 0;
 }
 
 PlanAudit *plan_audit_new(int slots)

@@ -10,8 +10,10 @@ typedef struct {
     double start_s, end_s;
     slotsim_booking *booking;
     int job;
-    unsigned task : 30, phase : 1, first_replica_only : 1;
+    unsigned task : 28, phase : 1, first_replica_only : 1, after_maps : 1, punctual : 1;
 } Entry;
+
+typedef struct Alarm Alarm;
 
 typedef struct {
     Entry *entries;
@@ -21,11 +23,18 @@ typedef struct {
     double running_until_s;
     GList wait;
     GQueue *waits_in;
+    Alarm *alarm; /* NULL until a punctual task has to wait */
     struct {
         bool is_due;
         int next; /* position + 1 of the worker's next due slot */
     } due;
 } SlotPlan;
+
+struct Alarm {
+    Timer timer;
+    Sim *sim;
+    SlotPlan *plan;
+};
 
 struct Plans {
     SlotPlan *slots;
@@ -58,8 +67,12 @@ void plans_free(Sim *sim)
     Plans *plans = sim->plans;
     if (!plans)
         return;
-    for (int at = 0; at < plans->first_slot[sim->cluster->worker_count]; at++)
+    for (int at = 0; at < plans->first_slot[sim->cluster->worker_count]; at++) {
+        if (plans->slots[at].alarm)
+            timer_cancel(&sim->kernel, &plans->slots[at].alarm->timer);
+        g_free(plans->slots[at].alarm);
         g_free(plans->slots[at].entries);
+    }
     g_clear_pointer(&plans->audit, plan_audit_free);
     g_free(plans->slots);
     g_free(plans->first_slot);
@@ -85,6 +98,24 @@ static Entry take_next(SlotPlan *plan)
     return entry;
 }
 
+static void review(Sim *sim, SlotPlan *plan);
+
+static void ring(void *owner)
+{
+    const Alarm *alarm = owner;
+    review(alarm->sim, alarm->plan);
+    master_wake(alarm->sim);
+}
+
+static void review_at(Sim *sim, SlotPlan *plan, double when_s)
+{
+    if (!plan->alarm) {
+        plan->alarm = g_new(Alarm, 1);
+        *plan->alarm = (Alarm){{.fire = ring, .owner = plan->alarm}, sim, plan};
+    }
+    timer_set(&sim->kernel, &plan->alarm->timer, when_s);
+}
+
 /* If the next task cannot start for a reason of its job's, the slot is left waiting on that job. */
 static bool can_start(Sim *sim, SlotPlan *plan)
 {
@@ -98,7 +129,12 @@ static bool can_start(Sim *sim, SlotPlan *plan)
             slotsim_release(sim, take_next(plan).booking); /* it was launched some other way */
             continue;
         }
-        if (tasks && !slots_hold_back(sim, job, entry->phase, plan->worker))
+        if (entry->punctual && entry->start_s > sim->kernel.now + instant_width(sim->kernel.now)) {
+            review_at(sim, plan, entry->start_s);
+            break;
+        }
+        if (tasks && !slots_hold_back(sim, job, entry->phase, plan->worker) &&
+            (!entry->after_maps || job_maps_done(job)))
             return true;
         plan->waits_in = &job->waiting_slots[entry->phase];
         g_queue_push_tail_link(plan->waits_in, &plan->wait);
@@ -150,7 +186,8 @@ void plans_add(Sim *sim, JobRun *job, slotsim_phase phase, int task, slotsim_pla
     } else {
         enqueue(sim, &plans->slots[position],
                 (Entry){placement.start_s, placement.end_s, placement.booking, job->view.id,
-                        (unsigned)task, phase, placement.first_replica_only});
+                        (unsigned)task, phase, placement.first_replica_only,
+                        placement.after_maps && phase == SLOTSIM_REDUCE, placement.punctual});
         namenode_set_writer(sim, job, phase, task, placement.worker);
     }
     double *workflow_end_s = &sim->workflows[job->view.workflow].planned_end_s;

@@ -34,6 +34,7 @@ typedef struct {
     double ready_s;    /* which its view shows only once it has started up */
     double due_s;      /* when it comes out of the delay that holds its letter */
     int early_reduces; /* in shared containers while maps are unfinished */
+    int last_worker;   /* of the task that finished last */
 
     /* From when it is ready until it ends: */
     TaskState *tasks[SLOTSIM_PHASES];
@@ -153,7 +154,7 @@ typedef struct {
     Delay startup, reduce_release, commit;
     GArray *news;       /* for the policy, oldest first */
     GHashTable *alarms; /* the policy's timers */
-    int arriving;       /* the workflow that may be rejected now, or SLOTSIM_NONE */
+    int arriving;       /* the workflow whose jobs may be merged now, or SLOTSIM_NONE */
 } Master;
 
 typedef struct {
@@ -167,7 +168,7 @@ typedef struct {
 } Controller;
 
 typedef struct {
-    bool arrived, rejected;
+    bool arrived, admitted, rejected;
     int unended_jobs;
     double planned_end_s;
 } WorkflowRun;

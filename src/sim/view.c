@@ -154,6 +154,11 @@ int slotsim_expected_holders(slotsim_context *sim, const slotsim_job *job, slots
     return first_replica_only ? MIN(count, 1) : count;
 }
 
+bool slotsim_output_follows_tasks(const slotsim_context *sim)
+{
+    return sim->scenario->model != MODEL_PAPER;
+}
+
 double slotsim_route_bandwidth(slotsim_context *sim, int from, int to)
 {
     double latency_s = 0, bandwidth = INFINITY;

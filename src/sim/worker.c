@@ -25,19 +25,23 @@ void worker_report(Attempt *attempt)
     post(attempt, &attempt->sim->master.actor);
 }
 
-static void resume_cost_paid(void *attempt)
+static void go_on_after_wait(Attempt *attempt)
 {
-    ((Attempt *)attempt)->resume_cost_s = 0;
-    worker_continue(attempt);
-}
-
-static void launched(void *owner)
-{
-    Attempt *attempt = owner;
-    attempt->launch_left_s = 0;
     if (attempt->booking) /* its time may have passed */
         attempt_take_booking(attempt, g_steal_pointer(&attempt->booking));
     worker_continue(attempt);
+}
+
+static void resume_cost_paid(void *attempt)
+{
+    ((Attempt *)attempt)->resume_cost_s = 0;
+    go_on_after_wait(attempt);
+}
+
+static void launched(void *attempt)
+{
+    ((Attempt *)attempt)->launch_left_s = 0;
+    go_on_after_wait(attempt);
 }
 
 static void wait_in_slot(Attempt *attempt, double length_s, void (*then)(void *attempt))
@@ -47,9 +51,27 @@ static void wait_in_slot(Attempt *attempt, double length_s, void (*then)(void *a
     timer_set(kernel, &attempt->wait_over, kernel->now + length_s);
 }
 
+/* Data on edges shares no link: it takes a fixed time from the end of the job that sends it. */
+static double edge_wait_s(const Attempt *attempt)
+{
+    Sim *sim = attempt->sim;
+    const slotsim_job *job = &attempt->job->view;
+    double wait_s = 0;
+    for (int i = 0; i < job->predecessor_count; i++) {
+        const JobRun *sender = &sim->jobs[job->predecessors[i]];
+        const double bandwidth =
+            slotsim_route_bandwidth(sim, sender->last_worker, attempt->view.worker);
+        wait_s = MAX(wait_s, sender->view.end_s + job->edge_bytes[i] / bandwidth - sim->kernel.now);
+    }
+    return wait_s > instant_width(sim->kernel.now) ? wait_s : 0;
+}
+
 void worker_continue(Attempt *attempt)
 {
     Sim *sim = attempt->sim;
+    if (attempt->stage == STAGE_LAUNCHED && attempt->job->view.edge_bytes &&
+        attempt->view.phase == SLOTSIM_MAP)
+        attempt->resume_cost_s = fmax(attempt->resume_cost_s, edge_wait_s(attempt));
     if (attempt->resume_cost_s > 0) {
         wait_in_slot(attempt, attempt->resume_cost_s, resume_cost_paid);
     } else if (by_formula(sim)) {
@@ -213,6 +235,7 @@ void worker_init(Sim *sim, int worker)
 
 void worker_pause(Attempt *attempt)
 {
+    g_clear_pointer(&attempt->booking, booking_release);
     if (attempt->resume_cost_s > 0) { /* nothing has run since the last pause */
         attempt->resume_cost_s = 0;
         timer_cancel(&attempt->sim->kernel, &attempt->wait_over);
@@ -220,7 +243,6 @@ void worker_pause(Attempt *attempt)
     }
     if (by_formula(attempt->sim) && attempt->view.outcome == SLOTSIM_RUNNING)
         formula_pause(attempt);
-    g_clear_pointer(&attempt->booking, booking_release);
     if (heap_holds(&attempt->wait_over.node)) { /* still launching */
         attempt->launch_left_s = attempt->launch_ends_s - attempt->sim->kernel.now;
         timer_cancel(&attempt->sim->kernel, &attempt->wait_over);

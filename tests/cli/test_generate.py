@@ -11,10 +11,12 @@ from harness import ROOT, CliTest
 PRESETS = [
     ("platform", "paper"),
     ("platform", "geo"),
+    ("platform", "gmap"),
     ("workload", "paper"),
     ("workload", "sort"),
     ("workload", "wordcount"),
     ("workload", "mixed"),
+    ("workload", "gmap"),
 ]
 FAMILIES = ["random", "cybershake", "genome", "ligo", "montage"]
 MIB, GIB = 2**20, 2**30
