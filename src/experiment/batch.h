@@ -3,11 +3,9 @@
 #ifndef EXPERIMENT_BATCH_H
 #define EXPERIMENT_BATCH_H
 
+#include "experiment/pool.h"
 #include "experiment/run.h"
 #include "output/comparison.h"
-
-/* The --jobs option. */
-extern const slotsim_parameter JOBS_PARAMETER;
 
 /* Runs each record's scenario with the options of the same index, and gives the record its summary
  * or its error. At most `processes` run at a time; 0 means one for each core. The watcher, which

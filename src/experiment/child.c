@@ -1,11 +1,12 @@
 #include "experiment/child.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,16 +17,16 @@ static bool fail_to_start(int cause, GError **error)
 
 bool child_start(Child *child, GError **error)
 {
-    int pipe_ends[2];
-    if (pipe2(pipe_ends, O_CLOEXEC) != 0)
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_to_start(errno, error);
     fflush(NULL); /* SimGrid may call exit, which would write our buffers a second time */
     const pid_t parent = getpid(), id = fork();
     const int cause = errno;
-    *child = (Child){id, pipe_ends[id == 0]};
-    close(pipe_ends[id != 0]);
+    *child = (Child){id, ends[id == 0]};
+    close(ends[id != 0]);
     if (id < 0) {
-        close(child->output);
+        close(child->channel);
         return fail_to_start(cause, error);
     }
     if (id == 0) {
@@ -36,12 +37,15 @@ bool child_start(Child *child, GError **error)
     return true;
 }
 
-int child_finish(const Child *child)
+int child_finish(const Child *child, double *peak_bytes)
 {
-    close(child->output);
+    close(child->channel);
     int status = 0;
-    while (waitpid(child->id, &status, 0) < 0 && errno == EINTR)
+    struct rusage usage = {0};
+    while (wait4(child->id, &status, 0, &usage) < 0 && errno == EINTR)
         ;
+    if (peak_bytes)
+        *peak_bytes = 1024 * (double)usage.ru_maxrss;
     return status;
 }
 

@@ -14,6 +14,7 @@
 #endif
 
 #include "experiment/child.h"
+#include "experiment/memory.h"
 #include "sim/simulation.h"
 
 enum { MOST_OUTPUT_BYTES = 1 << 16 };
@@ -48,13 +49,15 @@ static _Noreturn void be_child(const Scenario *scenario, const Isolated *job, Sh
 }
 
 /* Gathers the child's output until it ends. False if the watcher stopped it. */
-static bool attend(int descriptor, const Shared *shared, const Watcher *watcher, GString *output)
+static bool attend(const Child *child, const Shared *shared, const Watcher *watcher,
+                   GString *output)
 {
     for (ssize_t got = -1; got != 0;) {
         char chunk[4096];
-        struct pollfd pipe_end = {.fd = descriptor, .events = POLLIN};
-        got =
-            poll(&pipe_end, 1, WATCH_INTERVAL_MS) > 0 ? read(descriptor, chunk, sizeof chunk) : -1;
+        const bool ready = poll(&(struct pollfd){child->channel, POLLIN}, 1, WATCH_INTERVAL_MS) > 0;
+        got = ready ? read(child->channel, chunk, sizeof chunk) : -1;
+        if (got != 0 && watcher && watcher->weigh)
+            watcher->weigh(watcher->self, memory_held_bytes(child->id));
         if (got > 0 && output->len < MOST_OUTPUT_BYTES)
             g_string_append_len(output, chunk, got);
         if (watcher && !watcher->keep_going(watcher->self, &shared->progress))
@@ -84,12 +87,15 @@ static bool run_child(const Scenario *scenario, const Isolated *job, Shared *sha
     if (!child_start(&child, error))
         return false;
     if (child.id == 0)
-        be_child(scenario, job, shared, child.output);
+        be_child(scenario, job, shared, child.channel);
     g_autoptr(GString) output = g_string_new(NULL);
-    const bool attended = attend(child.output, shared, watcher, output);
+    const bool attended = attend(&child, shared, watcher, output);
     if (!attended)
         kill(child.id, SIGKILL);
-    const int status = child_finish(&child);
+    double peak_bytes = 0;
+    const int status = child_finish(&child, &peak_bytes);
+    if (watcher && watcher->weigh)
+        watcher->weigh(watcher->self, peak_bytes);
     return attended ? judge(scenario, shared, status, output, error) : fail_as_interrupted(error);
 }
 

@@ -12,6 +12,8 @@ enum { WATCH_INTERVAL_MS = 200, MOST_MESSAGE_BYTES = 8192 };
 typedef struct {
     bool (*keep_going)(void *self, const Progress *progress);
     void *self;
+    /* Unless NULL, is told the child's memory as it goes, and its peak at the end. */
+    void (*weigh)(void *self, double bytes);
 } Watcher;
 
 /* The error of work that its watcher stopped. */
