@@ -36,6 +36,19 @@ Workload *inputs_read_workload(const Source *source, const Format *format,
     return read ? g_steal_pointer(&workload) : NULL;
 }
 
+Source *inputs_generate(const Recipe *recipe, const char *name, GPtrArray *notices, GError **error)
+{
+    g_autoptr(Generated) generated = recipe_generate(recipe, notices, error);
+    if (!generated) {
+        fail_within(error, (Origin){name, 0});
+        return NULL;
+    }
+    GString *text = g_steal_pointer(&generated->text);
+    Source *source = g_new(Source, 1);
+    *source = (Source){g_intern_string(name), text, .text = text->str, .length = text->len};
+    return source;
+}
+
 typedef struct {
     const InputNames *names;
     Inputs *inputs;
@@ -47,12 +60,13 @@ typedef struct {
 static Source *open_input(const Loader *loader, const char *name, InputKind kind,
                           const Format **format, GError **error)
 {
-    g_autoptr(Source) source = source_read_any(name, error);
+    const InputNames *names = loader->names;
+    g_autoptr(Source) source =
+        names->open ? names->open(names->self, name, kind, error) : source_read_any(name, error);
     *format = source ? format_require(source, kind, error) : NULL;
     if (!*format)
         return NULL;
-    const InputFile file = {source->file, *format,
-                            loader->names->hashed ? source_sha256(source) : NULL};
+    const InputFile file = {source->file, *format, names->hashed ? source_sha256(source) : NULL};
     g_array_append_val(loader->inputs->files, file);
     return g_steal_pointer(&source);
 }

@@ -3,6 +3,7 @@
 #define EXPERIMENT_INPUTS_H
 
 #include "formats/formats.h"
+#include "generate/recipe.h"
 #include "model/cluster.h"
 
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
     const char *const *workloads; /* NULL-terminated */
     const char *const *settings;  /* "key=value", NULL-terminated; or NULL */
     bool hashed;                  /* a manifest will need the files' hashes */
+    /* Unless NULL, gives the content of each name in place of reading it. */
+    Source *(*open)(const void *self, const char *name, InputKind kind, GError **error);
+    const void *self;
 } InputNames;
 
 typedef struct {
@@ -29,6 +33,9 @@ typedef struct {
 Inputs *inputs_load(const InputNames *names, GPtrArray *notices, GError **error);
 void inputs_free(Inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
+
+/* The file that `generate` would write, in memory and under that name: an answer for `open`. */
+Source *inputs_generate(const Recipe *recipe, const char *name, GPtrArray *notices, GError **error);
 
 /* Reads --set options into a layer of their own. */
 bool inputs_read_settings(const char *const *assignments, Settings *layer, GError **error);

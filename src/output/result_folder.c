@@ -8,10 +8,9 @@
 
 /* summary.json goes in last and out first: while it is there, the others belong to it. */
 static const char *const RESULT_FILES[] = {
-    "workflows.csv", "jobs.csv",     "tasks.csv",     "reservations.csv",
-    "links.csv",     "link_use.csv", "hosts.csv",     "sites.csv",
-    "power.csv",     "groups.csv",   "trace.paje",    "trace.json",
-    "compare.csv",   "report.html",  "manifest.json", "summary.json"};
+    "workflows.csv", "jobs.csv",   "tasks.csv",   "reservations.csv", "links.csv",   "link_use.csv",
+    "hosts.csv",     "sites.csv",  "power.csv",   "groups.csv",       "trace.paje",  "trace.json",
+    "compare.csv",   "sweep.json", "report.html", "manifest.json",    "summary.json"};
 
 #define RUNS_FOLDER "runs"
 

@@ -1,0 +1,248 @@
+/* slotsim sweep */
+#include <math.h>
+
+#include "cli/cli.h"
+#include "cli/terminal.h"
+#include "experiment/sweep/folder.h"
+#include "experiment/sweep/results.h"
+#include "experiment/sweep/slurm.h"
+#include "output/text.h"
+
+enum { NO_TASK = -1, MOST_LEVELS_SHOWN = 8 };
+
+static const slotsim_parameter TASK_PARAMETER = {"--slurm-task", SLOTSIM_COUNT, .max = G_MAXINT};
+
+typedef struct {
+    /* The paths are absolute, since the plan leaves the current folder. */
+    char *experiment, *folder;
+    char *folder_as_given;
+    gboolean dry_run, slurm, force, json;
+    PoolBounds bounds;
+    int task;
+    Plan *plan;
+    Journal *journal;
+    Tally before;
+} Sweep;
+
+static void sweep_clear(Sweep *sweep)
+{
+    journal_free(sweep->journal);
+    plan_free(sweep->plan);
+    g_free(sweep->experiment);
+    g_free(sweep->folder);
+    g_free(sweep->folder_as_given);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
+
+static char *absolute(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+}
+
+/* Returns the experiment file. NULL after an error, or after printing the help. */
+static Source *parse_options(char **arguments, Sweep *sweep, GError **error)
+{
+    g_auto(GStrv) folders = NULL;
+    g_auto(GStrv) jobs = NULL;
+    g_auto(GStrv) memory = NULL;
+    g_auto(GStrv) tasks = NULL;
+    const GOptionEntry entries[] = {
+        OPTION("output", 'o', &folders, "DIR", "Write results.csv here, resuming an earlier sweep"),
+        OPTION("jobs", 0, &jobs, "N",
+               "Runs or Slurm tasks at a time; default: one run for each core"),
+        OPTION("memory", 0, &memory, "SIZE", "For all runs together; default: 80% of what is free"),
+        FLAG("dry-run", &sweep->dry_run, "Count the runs, and make none"),
+        FLAG("slurm", &sweep->slurm, "Make the runs in a Slurm job array"),
+        FLAG("force", &sweep->force, "Make every run again"),
+        FLAG("json", &sweep->json, "Print the counts as JSON"),
+        {"slurm-task", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY, &tasks},
+        {0},
+    };
+    const Usage usage = {"EXPERIMENT -o DIR [OPTION...]",
+                         "Runs every combination that an experiment file names, into one table.",
+                         entries, .least_operands = 1, .most_operands = 1};
+    g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
+    double processes = 0, task = NO_TASK;
+    const char *folder = cli_single(folders, "-o", NULL, error);
+    if (!operands || !cli_number(jobs, &JOBS_PARAMETER, &processes, error) ||
+        !cli_number(memory, &MEMORY_PARAMETER, &sweep->bounds.memory_bytes, error) ||
+        !cli_number(tasks, &TASK_PARAMETER, &task, error))
+        return NULL;
+    if (folder ? !*folder : !sweep->dry_run)
+        fail(error, FAULT_INPUT, "there is no folder for the results; name one with -o DIR");
+    else if (memory && sweep->slurm)
+        fail(error, FAULT_INPUT,
+             "--memory is for runs made here; put 'options = --mem=SIZE' in [slurm]");
+    sweep->bounds.processes = (int)processes;
+    sweep->task = (int)task;
+    sweep->experiment = absolute(operands[0]);
+    sweep->folder = absolute(folder ? folder : "");
+    sweep->folder_as_given = g_strdup(folder);
+    return *error ? NULL : source_read(operands[0], error);
+}
+
+static bool take_up_journal(Sweep *sweep, GPtrArray *notices, GError **error)
+{
+    if (sweep->force && !sweep->dry_run && !journal_erase(sweep->journal, error))
+        return false;
+    if (!sweep->force && sweep->folder_as_given && !journal_resume(sweep->journal, error))
+        return false;
+    sweep->before = journal_tally(sweep->journal);
+    if (sweep->before.outdated > 0)
+        notice(notices, "another build of slotsim made %s in this folder; they do not count",
+               counted(sweep->before.outdated, "run").text);
+    cli_flush_notices(notices);
+    return true;
+}
+
+static Readable count_text(int count)
+{
+    return units_format(count, SLOTSIM_COUNT);
+}
+
+static void print_factor(const Factor *factor)
+{
+    g_autoptr(GString) levels = g_string_new(NULL);
+    for (guint i = 0; i < MIN(factor->levels->len, MOST_LEVELS_SHOWN); i++)
+        g_string_append_printf(levels, " %s", factor_level(factor, i)->name);
+    print_row(stdout, "Factor", "%s, %s:%s%s", factor->name,
+              counted(factor->levels->len, "level").text, levels->str,
+              factor->levels->len > MOST_LEVELS_SHOWN ? " ..." : "");
+}
+
+static void print_json(const Sweep *sweep, json_t *more)
+{
+    g_autoptr(json_t) object = plan_to_json(sweep->plan);
+    json_object_set_new(object, "reused", json_integer(sweep->before.succeeded));
+    json_object_update_new(object, more);
+    json_print(object, stdout);
+}
+
+static void print_runs(const Plan *plan)
+{
+    print_row(stdout, "Runs", "%s: %s on %s", count_text(plan->runs).text,
+              counted(plan->treatments->len, "treatment").text,
+              counted(plan->design->seeds, "seed").text);
+}
+
+static void present_plan(const Sweep *sweep)
+{
+    if (sweep->json) {
+        print_json(sweep, json_pack("{si}", "to_run", sweep->before.missing));
+        return;
+    }
+    const Design *design = sweep->plan->design;
+    for (guint i = 0; i < design->factors->len; i++)
+        print_factor(design_factor(design, i));
+    print_runs(sweep->plan);
+    print_row(stdout, "Reused", "%s", count_text(sweep->before.succeeded).text);
+    print_row(stdout, "To run", "%s", count_text(sweep->before.missing).text);
+}
+
+static void present_outcome(const Sweep *sweep, const Outcome *outcome, const PoolUse *use)
+{
+    g_autofree char *table = g_build_filename(sweep->folder_as_given, "results.csv", NULL);
+    const int ran = sweep->before.missing - journal_tally(sweep->journal).missing;
+    const bool measured = use->most_at_once > 0;
+    if (sweep->json) {
+        print_json(
+            sweep,
+            json_pack("{si si so so so}", "ran", ran, "failed", outcome->failed, "most_at_once",
+                      json_quantity(measured ? (double)use->most_at_once : NAN, SLOTSIM_COUNT),
+                      "peak_bytes", json_quantity(measured ? use->peak_bytes : NAN, SLOTSIM_BYTES),
+                      "results", json_text(table)));
+        return;
+    }
+    print_runs(sweep->plan);
+    print_row(stdout, "Reused", "%s", count_text(sweep->before.succeeded).text);
+    if (measured)
+        print_row(stdout, "Ran", "%s, up to %d at a time; the largest took %s",
+                  count_text(ran).text, use->most_at_once,
+                  units_format(use->peak_bytes, SLOTSIM_BYTES).text);
+    else
+        print_row(stdout, "Ran", "%s", count_text(ran).text);
+    print_row(stdout, "Results", "%s", table);
+}
+
+static void describe_progress(const void *self, const Progress *progress G_GNUC_UNUSED,
+                              double elapsed_s)
+{
+    const Sweep *sweep = self;
+    const Tally now = journal_tally(sweep->journal);
+    const int ended = now.succeeded + now.failed, fresh = ended - sweep->before.succeeded;
+    fprintf(stderr, "%3d%%  %s of %s in %s", 100 * ended / (ended + now.missing),
+            count_text(ended).text, counted(ended + now.missing, "run").text,
+            units_format(round(elapsed_s), SLOTSIM_SECONDS).text);
+    if (now.failed > 0)
+        fprintf(stderr, ", %s failed", count_text(now.failed).text);
+    if (fresh > 0)
+        fprintf(stderr, ", about %s left",
+                units_format(ceil(elapsed_s / fresh * now.missing), SLOTSIM_SECONDS).text);
+}
+
+static void announce(void *terminal, const char *news)
+{
+    if (terminal)
+        terminal_end(terminal);
+    fprintf(stderr, "slotsim: note: %s\n", news);
+}
+
+static bool make_runs(const Sweep *sweep, PoolUse *use, GError **error)
+{
+    Terminal terminal = {.describe = describe_progress, .subject = sweep};
+    terminal_begin_own(&terminal);
+    const Execution execution = {sweep->plan, sweep->journal, sweep->bounds, &terminal.watcher};
+    if (sweep->slurm) {
+        slurm_run(&(Submission){execution, sweep->experiment, sweep->folder, announce}, error);
+    } else {
+        g_autoptr(GArray) runs = journal_missing(sweep->journal);
+        if (!execute_runs(&execution, runs, use, error) && terminal_was_interrupted()) {
+            g_clear_error(error);
+            fail(error, FAULT_RUN, "interrupted with %s to go; run the same command to resume",
+                 counted(journal_tally(sweep->journal).missing, "run").text);
+        }
+    }
+    terminal_end(&terminal);
+    return !*error;
+}
+
+static void conduct(Sweep *sweep, GPtrArray *notices, GError **error)
+{
+    g_autoptr(SweepFolder) folder = sweep_folder_open(sweep->folder, sweep->force, error);
+    if (!folder)
+        return;
+    if (!sweep_folder_try_lock(folder))
+        announce(NULL, "waiting for another sweep to finish with this folder");
+    PoolUse use = {0};
+    Outcome outcome;
+    if (!sweep_folder_lock(folder, error) || !take_up_journal(sweep, notices, error) ||
+        !make_runs(sweep, &use, error) ||
+        !results_write(sweep->plan, sweep->journal, sweep->folder, &outcome, notices, error))
+        return;
+    cli_flush_notices(notices);
+    present_outcome(sweep, &outcome, &use);
+    fflush(stdout);
+    if (outcome.failed > 0)
+        fail(error, outcome.input_faults == sweep->plan->runs ? FAULT_INPUT : FAULT_RUN,
+             "%s of %s failed; results.csv says why, and the same command tries them again",
+             count_text(outcome.failed).text, counted(sweep->plan->runs, "run").text);
+}
+
+void command_sweep(char **arguments, GPtrArray *notices, GError **error)
+{
+    g_auto(Sweep) sweep = {0};
+    g_autoptr(Source) source = parse_options(arguments, &sweep, error);
+    sweep.plan = source ? plan_read(source, error) : NULL;
+    sweep.journal = sweep.plan ? journal_new(sweep.plan, sweep.folder, error) : NULL;
+    if (!sweep.journal)
+        return;
+    if (sweep.task != NO_TASK)
+        slurm_run_task(&(Execution){sweep.plan, sweep.journal, sweep.bounds}, sweep.folder,
+                       sweep.task, error);
+    else if (!sweep.dry_run)
+        conduct(&sweep, notices, error);
+    else if (take_up_journal(&sweep, notices, error))
+        present_plan(&sweep);
+}
