@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "experiment/run.h"
+#include "experiment/sweep/execute.h"
 #include "output/text.h"
 
 /* Collects facts for either form of output. */
@@ -150,6 +151,18 @@ static void inspect_workload(const Inspection *it, GError **error)
         describe_workload(&it->facts, workload);
 }
 
+static void inspect_experiment(const Inspection *it, GError **error)
+{
+    g_autoptr(Plan) plan = plan_read(it->source, error);
+    if (!plan || !execute_check_inputs(plan, it->notices, error))
+        return;
+    add_format(&it->facts, &(Format){"experiment"});
+    add_count(&it->facts, "factors", "Factors", plan->design->factors->len);
+    add_count(&it->facts, "treatments", "Treatments", plan->treatments->len);
+    add_count(&it->facts, "seeds", "Seeds", plan->design->seeds);
+    add_count(&it->facts, "runs", "Runs", plan->runs);
+}
+
 void command_inspect(char **arguments, GPtrArray *notices, GError **error)
 {
     static void (*const inspectors[])(const Inspection *,
@@ -163,12 +176,13 @@ void command_inspect(char **arguments, GPtrArray *notices, GError **error)
         FLAG("json", &json, "Print the facts as JSON"),
         {0},
     };
-    const Usage usage = {"FILE [OPTION...]",
-                         "Checks a platform, deployment or workload, and says what it holds.",
-                         entries,
-                         .lists_settings = true,
-                         .least_operands = 1,
-                         .most_operands = 1};
+    const Usage usage = {
+        "FILE [OPTION...]",
+        "Checks a platform, deployment, workload or experiment, and says what it holds.",
+        entries,
+        .lists_settings = true,
+        .least_operands = 1,
+        .most_operands = 1};
     g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
     g_autoptr(json_t) object = json_object();
     Inspection it = {.facts = {object, json}, .notices = notices};
@@ -176,10 +190,12 @@ void command_inspect(char **arguments, GPtrArray *notices, GError **error)
         return;
     g_autoptr(Source) source = source_read_any(operands[0], error);
     it.source = source;
-    it.format = source ? format_recognise(source, error) : NULL;
-    if (!it.format)
-        return;
-    inspectors[it.format->kind](&it, error);
+    if (source && design_recognise(source))
+        inspect_experiment(&it, error);
+    else if (source)
+        it.format = format_recognise(source, error);
+    if (it.format)
+        inspectors[it.format->kind](&it, error);
     if (json && !*error)
         json_print(object, stdout);
 }

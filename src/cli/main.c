@@ -10,8 +10,9 @@ static const struct {
 } COMMANDS[] = {
     {"run", "Simulate a workload on a platform", command_run},
     {"compare", "Run several schedulers on the same inputs and seeds", command_compare},
+    {"sweep", "Run an experiment file, here or on Slurm, into one table", command_sweep},
     {"inspect", "Check an input file and say what it holds", command_inspect},
-    {"report", "Write an HTML report of a run or a comparison", command_report},
+    {"report", "Write an HTML report of a run, a comparison or a sweep", command_report},
     {"convert", "Write a trace or a workflow file as a native workload", command_convert},
     {"generate", "Make a platform or a workload from a preset", command_generate},
     {"schedulers", "List the schedulers, or one's parameters", command_schedulers},

@@ -1,5 +1,6 @@
 """slotsim compare: its statistics, its table and its folder."""
 
+import contextlib
 import json
 import os
 import pty
@@ -305,8 +306,11 @@ class Folder(CompareTest):
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
         if not children.exists():
             self.skipTest("this kernel does not list children")
-        for child in children.read_text().split():
-            os.kill(int(child), signal.SIGKILL)
+        while process.poll() is None:  # a fresh runner takes the run that is left
+            for child in children.read_text().split():
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(int(child), signal.SIGKILL)
+            time.sleep(0.01)
         self.assertEqual(process.wait(60), 1)
         self.assertIn(b"was killed", process.stderr.read())
         self.assert_unharmed()
