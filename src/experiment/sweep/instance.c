@@ -47,7 +47,7 @@ char *input_file_digest(const char *name, InputKind kind, GHashTable *hashes, GE
     g_autoptr(GString) digest = g_string_new(NULL);
     g_autofree char *sha256 = source_sha256(source);
     record_hash(name, sha256, hashes, digest);
-    if (format->read_platform == platform_xml_read) { /* no other format has profiles */
+    if (g_str_equal(format->name, "platform")) { /* no other format has profiles */
         g_autoptr(GPtrArray) unheard = g_ptr_array_new_with_free_func(g_free); /* the runs tell */
         g_autoptr(Platform) platform = platform_xml_read(source, unheard, error);
         if (!platform)

@@ -233,7 +233,7 @@ Plan *plan_read(const Source *source, GError **error)
                                                                       : NULL;
 }
 
-void plan_free(Plan *plan)
+void sweep_plan_free(Plan *plan)
 {
     if (!plan)
         return;

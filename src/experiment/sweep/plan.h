@@ -33,8 +33,8 @@ typedef struct {
 /* Enters the file's folder, from which its paths start. Checks every value, and reads the input
  * files for their hashes, but loads no workload. */
 Plan *plan_read(const Source *source, GError **error);
-void plan_free(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+void sweep_plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, sweep_plan_free)
 
 static inline const Treatment *plan_treatment(const Plan *plan, int run)
 {
