@@ -27,7 +27,7 @@ typedef struct {
 static void sweep_clear(Sweep *sweep)
 {
     journal_free(sweep->journal);
-    plan_free(sweep->plan);
+    sweep_plan_free(sweep->plan);
     g_free(sweep->experiment);
     g_free(sweep->folder);
     g_free(sweep->folder_as_given);
