@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(slotsim VERSION 0.1.0 LANGUAGES C CXX)
+project(slotsim VERSION 0.1.0 DESCRIPTION "Simulator of MapReduce clusters" LANGUAGES C CXX)
+include(GNUInstallDirs)
 
 option(SLOTSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BUILD_TESTING "Build the tests" ON)
@@ -42,11 +43,28 @@ list(REMOVE_ITEM LIBRARY_SOURCES ${CLI_SOURCES})
 add_library(slotsim_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(slotsim_core PUBLIC include src)
 target_include_directories(slotsim_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(slotsim_core PUBLIC PkgConfig::DEPENDENCIES ${CSV_LIBRARY} m)
+target_link_libraries(slotsim_core PUBLIC PkgConfig::DEPENDENCIES ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+target_compile_options(slotsim_core PRIVATE -fPIC -fno-semantic-interposition)
 include(src/report/embed.cmake)
 
-add_executable(slotsim ${CLI_SOURCES})
+# Both hold the whole core, and show only its public names, which plug-ins call.
+add_executable(slotsim ${CLI_SOURCES} $<TARGET_OBJECTS:slotsim_core>)
 target_link_libraries(slotsim PRIVATE slotsim_core)
+target_link_options(slotsim PRIVATE LINKER:--export-dynamic-symbol=slotsim_*)
+add_library(slotsim_library SHARED $<TARGET_OBJECTS:slotsim_core>)
+target_link_libraries(slotsim_library PRIVATE slotsim_core)
+target_link_options(slotsim_library PRIVATE
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+set_target_properties(slotsim_library PROPERTIES OUTPUT_NAME slotsim EXPORT_NAME slotsim
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# A plug-in needs only the headers.
+add_library(slotsim_plugin INTERFACE)
+set_target_properties(slotsim_plugin PROPERTIES EXPORT_NAME plugin)
+target_include_directories(slotsim_plugin INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(slotsim_library PUBLIC slotsim_plugin)
+include(packaging/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -18,6 +18,12 @@ foreach(source IN LISTS UNIT_TESTS)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+# The examples are built here too, so that they are linted and run under the sanitizers.
+add_library(urgent MODULE ../examples/plugin/urgent.c)
+target_link_libraries(urgent PRIVATE slotsim_plugin)
+add_executable(slowstart ../examples/library/slowstart.c)
+target_link_libraries(slowstart PRIVATE slotsim_library)
+
 file(GLOB CLI_TESTS CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source IN LISTS CLI_TESTS)
   get_filename_component(name ${source} NAME_WE)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "experiment/child.h"
-#include "support/scenarios.h"
+#include "generate/scenarios.h"
 #include "support/scripted.h"
 #include "support/unruly.h"
 
@@ -260,7 +260,7 @@ TEST(always_on_energy_is_what_simgrids_plugin_measures)
         assert_true(child_start(&child, NULL));
         if (child.id == 0)
             replay(path);
-        assert_int_equal(child_finish(&child), 0);
+        assert_int_equal(child_finish(&child, NULL), 0);
         for (int worker = 0; worker < METERED_HOSTS; worker++) {
             assert_true(replayed->workers[worker].busy_s > 0);
             assert_near(replayed->workers[worker].always_on_energy_j, plugin_j[worker], 1e-7);

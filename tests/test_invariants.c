@@ -2,31 +2,9 @@
  * SLOTSIM_SCENARIOS raises the number of random scenarios. */
 #include "output/invariants.h"
 #include "schedulers/registry.h"
-#include "support/scenarios.h"
+#include "generate/scenarios.h"
 #include "support/trial.h"
 #include "support/unruly.h"
-
-/* Between the first two hosts, if there are two. */
-static char *with_traffic(const char *platform, const char *workload)
-{
-    g_autoptr(Inputs) inputs = trial_inputs(&(Trial){platform});
-    GString *text = g_string_new(workload);
-    if (inputs->platform->hosts->len > 1) {
-        g_autofree char *traffic = g_strdup_printf(
-            "<traffic from='%s' to='%s' rate='90MBps' on='3s' off='2s' end='90s'/></workload>",
-            platform_host(inputs->platform, 0)->name, platform_host(inputs->platform, 1)->name);
-        g_string_replace(text, "</workload>", traffic, 1);
-    }
-    return g_string_free(text, false);
-}
-
-/* The random workflows are named w0, w1, ... */
-static void spread_over_queues(char **workload)
-{
-    g_autofree char *plain = *workload;
-    g_autoptr(GRegex) start = g_regex_new("<workflow id='(w\\d+)'", 0, 0, NULL);
-    *workload = g_regex_replace(start, plain, -1, 0, "\\0 queue='\\1'", 0, NULL);
-}
 
 static void run_scenarios(const slotsim_scheduler *policy, const char *parameters,
                           int *stays_by_outcome)
@@ -34,14 +12,9 @@ static void run_scenarios(const slotsim_scheduler *policy, const char *parameter
     const char *wanted = g_getenv("SLOTSIM_SCENARIOS");
     const guint32 scenarios = wanted ? (guint32)g_ascii_strtoull(wanted, NULL, 10) : 20;
     for (guint32 seed = 0; seed < scenarios; seed++) {
-        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        g_autofree char *platform = random_platform(random, seed % SHAPE_COUNT);
-        g_autofree char *workload = random_workload(random),
-                        *settings = random_settings_with_overheads(random);
-        spread_over_queues(&workload);
-        g_autofree char *loaded = seed % 3 == 0 ? with_traffic(platform, workload) : NULL;
+        g_auto(RandomScenario) drawn = random_scenario(seed);
         for (SharingModel model = MODEL_FAST; model <= MODEL_PAPER; model++) {
-            const Trial trial = {platform,         loaded ? loaded : workload, settings,    model,
+            const Trial trial = {drawn.platform, drawn.workload, drawn.settings, model,
                                  .policy = policy, .parameters = parameters,   .seed = seed};
             const Outcome *outcome = trial_run(trial);
             for (slotsim_outcome kind = SLOTSIM_DONE; kind <= SLOTSIM_SUSPENDED; kind++)

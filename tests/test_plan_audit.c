@@ -1,8 +1,9 @@
 /* Stopping at the plan gives the simulation's figures, or else the simulation is run. */
 #include <math.h>
 
+#include "experiment/choice.h"
+#include "generate/scenarios.h"
 #include "schedulers/registry.h"
-#include "support/scenarios.h"
 #include "support/trial.h"
 
 static Summary summary_of(const Trial *trial, bool stop_at_plan)

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "schedulers/registry.h"
-#include "support/scenarios.h"
+#include "generate/scenarios.h"
 #include "support/trial.h"
 
 #define SERVER(name, map_speed, reduce_speed, bandwidth)                                       \

@@ -1,7 +1,7 @@
 /* Our route table and our solver against SimGrid's own routes and flows. */
 #include "sim/bridge.h"
 #include "sim/kernel.h"
-#include "support/scenarios.h"
+#include "generate/scenarios.h"
 #include "support/trial.h"
 
 enum { FLOWS = 120 };

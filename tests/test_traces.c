@@ -2,8 +2,8 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
+#include "experiment/choice.h"
 #include "output/sorted_file.h"
-#include "schedulers/registry.h"
 #include "support/trial.h"
 #include "support/unruly.h"
 

@@ -9,9 +9,18 @@
 #include <slotsim/parameter.h>
 #include <slotsim/queues.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A plug-in loads only in a slotsim of the same version. */
 #define SLOTSIM_INTERFACE_VERSION 1
+
+/* For an argument that a hook does not need. */
+#define SLOTSIM_UNUSED __attribute__((unused))
 
 enum { SLOTSIM_NONE = -1, SLOTSIM_PHASES = 2, SLOTSIM_MOST_FIGURES = 16 };
 
@@ -212,6 +221,9 @@ typedef struct slotsim_scheduler {
     void (*arrivals_ended)(slotsim_context *sim, void *state, const int *workflows, int count);
 } slotsim_scheduler;
 
+/* What a shared library defines to be a scheduler. */
+extern __attribute__((visibility("default"))) const slotsim_scheduler slotsim_plugin;
+
 /* ---- The cluster ---- */
 
 double slotsim_now(const slotsim_context *sim);
@@ -381,5 +393,9 @@ typedef enum slotsim_speculation {
 /* Call from `start`, to override the `speculation` setting. Under either, the engine starts backups
  * in slots that the policy leaves free: they count as running, and reach attempt_ended too. */
 void slotsim_use_speculation(slotsim_context *sim, slotsim_speculation rule);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -71,21 +71,31 @@ char **cli_parse(char **arguments, const Usage *usage, GError **error)
     return *error ? NULL : g_strdupv(operands);
 }
 
+bool cli_fail(const slotsim_error *fault, GError **error)
+{
+    return fail(error, (Fault)fault->status, "%s", fault->message);
+}
+
 void cli_print_parameters(const slotsim_parameter *parameters)
 {
     for (int i = 0; i < parameters_count(parameters); i++) {
         const slotsim_parameter *parameter = &parameters[i];
         g_autofree char *assignment = g_strconcat(parameter->name, "=", parameter->fallback, NULL);
-        printf("  %-26s %s\n", assignment, parameter->help);
+        printf("  %-26s %s\n", assignment, parameter->help ? parameter->help : "");
         if (parameter->choices)
             printf("  %-26s One of: %s\n", "", parameter->choices);
     }
 }
 
+void cli_print_notice(const char *text)
+{
+    fprintf(stderr, "slotsim: note: %s\n", text);
+}
+
 void cli_flush_notices(GPtrArray *notices)
 {
     for (guint i = 0; i < notices->len; i++)
-        fprintf(stderr, "slotsim: note: %s\n", (const char *)notices->pdata[i]);
+        cli_print_notice(notices->pdata[i]);
     g_ptr_array_set_size(notices, 0);
 }
 

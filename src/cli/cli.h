@@ -3,14 +3,15 @@
 #define CLI_CLI_H
 
 #include <slotsim/parameter.h>
+#include <slotsim/slotsim.h>
 
 #include "model/error.h"
 
 /* A command that fails sets the error, which is never NULL. */
 typedef void Command(char **arguments, GPtrArray *notices, GError **error);
 
-Command command_run, command_compare, command_sweep, command_inspect, command_convert,
-    command_generate, command_report, command_schedulers;
+Command command_run, command_compare, command_sweep, command_inspect, command_convert, command_generate,
+    command_report, command_check, command_schedulers;
 
 typedef struct {
     const char *synopsis; /* what follows the command's name */
@@ -24,9 +25,13 @@ typedef struct {
  * or after printing the help. */
 char **cli_parse(char **arguments, const Usage *usage, GError **error);
 
+/* Makes the library's fault the command's. Returns false. */
+bool cli_fail(const slotsim_error *fault, GError **error);
+
 /* Lists each with its default and its help. */
 void cli_print_parameters(const slotsim_parameter *parameters);
 
+void cli_print_notice(const char *text);
 /* Prints the notices so far to stderr, and forgets them. */
 void cli_flush_notices(GPtrArray *notices);
 

@@ -1,14 +1,10 @@
 /* slotsim compare */
-#include "experiment/compare.h"
 #include "cli/setup.h"
-#include "cli/terminal.h"
+#include "experiment/batch.h"
 #include "output/text.h"
-#include "report/report.h"
-
-enum { MOST_RUNS = 1000000 };
 
 static const slotsim_parameter SEEDS_PARAMETER = {"--seeds", SLOTSIM_COUNT, "1", .min = 1,
-                                                  .max = MOST_RUNS};
+                                                  .max = MOST_COMPARED_RUNS};
 
 typedef struct {
     double seeds, processes;
@@ -19,7 +15,7 @@ static bool parse_options(char **arguments, Setup *setup, Extent *extent, GError
     g_auto(GStrv) seeds = NULL;
     g_auto(GStrv) jobs = NULL;
     const GOptionEntry entries[] = {
-        OPTION("scheduler", 's', &setup->options.schedulers, "NAME[:k=v,...]",
+        OPTION("scheduler", 's', &setup->given.schedulers, "NAME[:k=v,...]",
                "Once for each; the first is the baseline"),
         OPTION("seeds", 0, &seeds, "N", "Run each on N seeds, from --seed up; default: 1"),
         OPTION("jobs", 0, &jobs, "N", "Runs at a time; default: one for each core"),
@@ -30,85 +26,65 @@ static bool parse_options(char **arguments, Setup *setup, Extent *extent, GError
         "Runs several schedulers on the same inputs and seeds, and prints a table.", entries};
     if (!setup_parse(setup, arguments, &usage, error))
         return false;
-    if (!setup->options.schedulers)
-        return fail(error, FAULT_INPUT,
-                    "no scheduler is given; name each with -s ('slotsim schedulers' lists them)");
     return cli_number(seeds, &SEEDS_PARAMETER, &extent->seeds, error) &&
            cli_number(jobs, &JOBS_PARAMETER, &extent->processes, error);
 }
 
-static bool check_extent(const Setup *setup, const Extent *extent, GError **error)
-{
-    if (setup->scenario.seed + extent->seeds - 1 > SEED_PARAMETER.max)
-        return fail(error, FAULT_INPUT, "the last seed would be over %.0f; lower --seed or --seeds",
-                    SEED_PARAMETER.max);
-    if (extent->seeds * setup->schedulers->len > MOST_RUNS)
-        return fail(error, FAULT_INPUT, "that is more than %s; lower --seeds",
-                    counted(MOST_RUNS, "run").text);
-    return true;
-}
-
 /* Tells each scheduler's first failure; its others mostly repeat it, and are in the JSON. */
-static void report_failures(const Comparison *comparison, bool folder_lost, GError **error)
+static int tell_failures(const slotsim_results *results, int first_run, int seeds)
 {
+    slotsim_run_info earliest = {0};
     int failures = 0;
-    for (int scheduler = 0; scheduler < comparison->schedulers; scheduler++) {
-        const int own = comparison_failures(comparison, scheduler);
-        if (own == 0)
-            continue;
-        failures += own;
-        const RunRecord *record = comparison_records(comparison, scheduler);
-        while (!record->error)
-            record++;
-        fprintf(stderr, "slotsim: %s failed on seed %u", comparison_label(comparison, scheduler),
-                record->scenario.seed);
-        if (own > 1)
-            fprintf(stderr, " and %s", counted(own - 1, "other").text);
-        fprintf(stderr, ": %s\n", record->error->message);
-    }
-    if (failures > 0 && !*error)
-        fail(error, FAULT_RUN, "%d of %s failed%s", failures,
-             counted(comparison->schedulers * comparison->seeds, "run").text,
-             folder_lost ? "; nothing was written" : "");
+    for (int run = first_run; run < first_run + seeds; run++)
+        if (slotsim_get_run(results, run).error && failures++ == 0)
+            earliest = slotsim_get_run(results, run);
+    if (failures == 0)
+        return 0;
+    fprintf(stderr, "slotsim: %s failed on seed %u", earliest.scheduler, earliest.seed);
+    if (failures > 1)
+        fprintf(stderr, " and %s", counted(failures - 1, "other").text);
+    fprintf(stderr, ": %s\n", earliest.error);
+    return failures;
 }
 
-/* `folder` is NULL unless it was written. */
-static void present(const Comparison *comparison, const char *folder, bool json)
+static void check_runs(const Setup *setup, int seeds, GError **error)
 {
-    if (json) {
-        g_autoptr(json_t) summaries = comparison_to_json(comparison);
-        json_print(summaries, stdout);
-        return;
-    }
-    comparison_print(comparison, stdout);
-    if (folder)
-        print_row(stdout, "Results", "%s", folder);
+    const int runs = slotsim_run_count(setup->results);
+    int failures = 0;
+    for (int run = 0; run < runs; run += seeds)
+        failures += tell_failures(setup->results, run, seeds);
+    if (failures > 0 && !*error)
+        fail(error, FAULT_RUN, "%d of %s failed%s", failures, counted(runs, "run").text,
+             setup->options.folder && !slotsim_has_folder(setup->results) ? "; nothing was written"
+                                                                          : "");
 }
 
-void command_compare(char **arguments, GPtrArray *notices, GError **error)
+static void write_report(const char *folder, bool quietly, GError **error)
+{
+    if (!quietly)
+        print_row(stdout, "Results", "%s", folder);
+    fflush(stdout);
+    slotsim_error fault;
+    if (!slotsim_write_report(folder, &fault))
+        cli_fail(&fault, error);
+    else if (!quietly)
+        print_row(stdout, "Report", "%s/report.html", folder);
+}
+
+void command_compare(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError **error)
 {
     g_auto(Setup) setup = {0};
     Extent extent = {0};
-    if (!parse_options(arguments, &setup, &extent, error) || !setup_load(&setup, notices, error) ||
-        !check_extent(&setup, &extent, error))
+    if (!parse_options(arguments, &setup, &extent, error) || !setup_load(&setup, error))
         return;
-    g_autoptr(Comparison) comparison =
-        comparison_new(&setup.scenario, (const SchedulerChoice *const *)setup.schedulers->pdata,
-                       (int)setup.schedulers->len, (int)extent.seeds);
-
-    Terminal terminal;
-    terminal_begin_batch(&terminal, setup.scenario.workload,
-                         comparison->schedulers * comparison->seeds);
-    RunOptions run = setup.run;
-    run.watcher = &terminal.watcher;
-    bool written = false;
-    const bool done = compare_schedulers(comparison, &run, (int)extent.processes, &written, error);
-    terminal_end(&terminal);
-    if (!done)
+    setup.options.jobs = (int)extent.processes;
+    slotsim_error fault;
+    setup.results = slotsim_compare(setup.inputs, (const char *const *)setup.given.schedulers,
+                                    setup.seed, (int)extent.seeds, &setup.options, &fault);
+    if (!setup_print(&setup, &fault, error))
         return;
-    present(comparison, written ? run.folder : NULL, setup.options.json);
+    if (slotsim_has_folder(setup.results))
+        write_report(setup.options.folder, setup.given.json, error);
     fflush(stdout);
-    if (written && report_write(run.folder, error) && !setup.options.json)
-        print_row(stdout, "Report", "%s/report.html", run.folder);
-    report_failures(comparison, run.folder && !written, error);
+    check_runs(&setup, (int)extent.seeds, error);
 }

@@ -15,6 +15,7 @@ static const struct {
     {"report", "Write an HTML report of a run, a comparison or a sweep", command_report},
     {"convert", "Write a trace or a workflow file as a native workload", command_convert},
     {"generate", "Make a platform or a workload from a preset", command_generate},
+    {"check", "Test a scheduler on random scenarios", command_check},
     {"schedulers", "List the schedulers, or one's parameters", command_schedulers},
 };
 

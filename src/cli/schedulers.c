@@ -1,6 +1,6 @@
 /* slotsim schedulers */
 #include "cli/cli.h"
-#include "model/parameters.h"
+#include "experiment/choice.h"
 #include "output/json.h"
 #include "output/text.h"
 #include "schedulers/registry.h"
@@ -11,11 +11,11 @@ static json_t *scheduler_to_json(const slotsim_scheduler *scheduler)
     for (int i = 0; i < parameters_count(scheduler->parameters); i++) {
         const slotsim_parameter *parameter = &scheduler->parameters[i];
         json_array_append_new(parameters,
-                              json_pack("{ss so ss* ss}", "name", parameter->name, "default",
+                              json_pack("{ss so ss* ss?}", "name", parameter->name, "default",
                                         json_parameter(parameter, parameter_default(parameter)),
                                         "choices", parameter->choices, "help", parameter->help));
     }
-    return json_pack("{ss ss so}", "name", scheduler->name, "summary", scheduler->summary,
+    return json_pack("{ss ss? so}", "name", scheduler->name, "summary", scheduler->summary,
                      "parameters", parameters);
 }
 
@@ -30,11 +30,13 @@ void command_schedulers(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GErr
 {
     gboolean json = false;
     const GOptionEntry entries[] = {FLAG("json", &json, "Print an array of objects"), {0}};
-    const Usage usage = {"[NAME] [--json]", "Lists the schedulers, or one's parameters.", entries,
-                         .most_operands = 1};
+    const Usage usage = {"[NAME] [--json]",
+                         "Lists the schedulers, or the parameters of one, or of a plug-in.",
+                         entries, .most_operands = 1};
     g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
-    const slotsim_scheduler *named[] = {
-        operands && operands[0] ? scheduler_find(operands[0], error) : NULL, NULL};
+    g_autoptr(SchedulerChoice) choice =
+        operands && operands[0] ? scheduler_choose(operands[0], error) : NULL;
+    const slotsim_scheduler *named[] = {choice ? choice->policy : NULL, NULL};
     if (!operands || *error)
         return;
 
@@ -42,7 +44,7 @@ void command_schedulers(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GErr
     for (const slotsim_scheduler *const *each = named[0] ? named : SCHEDULERS; *each; each++) {
         json_array_append_new(list, scheduler_to_json(*each));
         if (!json)
-            print_row(stdout, (*each)->name, "%s", (*each)->summary);
+            print_row(stdout, (*each)->name, "%s", (*each)->summary ? (*each)->summary : "");
     }
     if (json)
         json_print(list, stdout);

@@ -1,6 +1,6 @@
 #include "cli/setup.h"
 
-#include "schedulers/registry.h"
+#include "model/scenario.h"
 
 static void append_entries(GArray *all, const GOptionEntry *entries)
 {
@@ -10,7 +10,7 @@ static void append_entries(GArray *all, const GOptionEntry *entries)
 
 bool setup_parse(Setup *setup, char **arguments, const Usage *usage, GError **error)
 {
-    SetupOptions *options = &setup->options;
+    SetupOptions *options = &setup->given;
     const GOptionEntry files[] = {
         OPTION("platform", 'p', &options->platform, "FILE", "SimGrid platform XML"),
         OPTION("workload", 'w', &options->workloads, "FILE",
@@ -44,86 +44,53 @@ bool setup_parse(Setup *setup, char **arguments, const Usage *usage, GError **er
     return operands != NULL;
 }
 
-static void free_choice(void *choice)
+bool setup_load(Setup *setup, GError **error)
 {
-    scheduler_choice_free(choice);
-}
-
-static bool choose_schedulers(Setup *setup, GError **error)
-{
-    const char *const fallback[] = {SCHEDULERS[0]->name, NULL};
-    const char *const *given = (const char *const *)setup->options.schedulers;
-    setup->schedulers = g_ptr_array_new_with_free_func(free_choice);
-    for (const char *const *text = given ? given : fallback; *text; text++) {
-        SchedulerChoice *choice = scheduler_choose(*text, error);
-        if (!choice)
-            return false;
-        g_ptr_array_add(setup->schedulers, choice);
-    }
+    const SetupOptions *given = &setup->given;
+    setup->options =
+        (slotsim_options){.model = cli_single(given->model, "--model", NULL, error),
+                          .simgrid_options = (const char *const *)given->simgrid_options,
+                          .check = given->check,
+                          .folder = cli_single(given->folder, "-o", NULL, error),
+                          .force = given->force,
+                          .listener = terminal_listener(&setup->terminal)};
+    const slotsim_files files = {.platform = cli_single(given->platform, "-p", NULL, error),
+                                 .workloads = (const char *const *)given->workloads,
+                                 .deployment = cli_single(given->deployment, "-d", NULL, error),
+                                 .settings = (const char *const *)given->settings,
+                                 .skip_hashes = !setup->options.folder,
+                                 .listener = setup->options.listener};
+    double seed = 0;
+    if (!cli_number(given->seed, &SEED_PARAMETER, &seed, error) ||
+        !trace_arguments_parse(&given->trace, &setup->options.trace, error))
+        return false;
+    setup->seed = (uint32_t)seed;
+    slotsim_error fault;
+    setup->inputs = slotsim_load(&files, &fault);
+    if (!setup->inputs)
+        return cli_fail(&fault, error);
+    terminal_begin(&setup->terminal);
     return true;
 }
 
-static bool check_queues(const Setup *setup, GPtrArray *notices, GError **error)
+bool setup_print(const Setup *setup, const slotsim_error *fault, GError **error)
 {
-    for (guint i = 0; i < setup->schedulers->len; i++) {
-        const Queues *queues = ((const SchedulerChoice *)setup->schedulers->pdata[i])->queues;
-        if (!queues)
-            continue;
-        for (guint k = 0; k < queues->notices->len; k++)
-            notice(notices, "%s", (const char *)queues->notices->pdata[k]);
-        if (!queues_check(queues, setup->inputs->workload, error))
-            return false;
-    }
-    return true;
-}
-
-bool setup_load(Setup *setup, GPtrArray *notices, GError **error)
-{
-    const SetupOptions *options = &setup->options;
-    const char *folder = cli_single(options->folder, "-o", NULL, error);
-    const InputNames names = {.platform = cli_single(options->platform, "-p", NULL, error),
-                              .deployment = cli_single(options->deployment, "-d", NULL, error),
-                              .workloads = (const char *const *)options->workloads,
-                              .settings = (const char *const *)options->settings,
-                              .hashed = folder != NULL};
-    double model = 0, seed = 0;
-    TraceOptions trace;
-    if (!cli_number(options->model, &MODEL_PARAMETER, &model, error) ||
-        !cli_number(options->seed, &SEED_PARAMETER, &seed, error) ||
-        !trace_arguments_parse(&options->trace, folder, &trace, error) ||
-        !choose_schedulers(setup, error))
-        return false;
-    Inputs *inputs = setup->inputs = inputs_load(&names, notices, error);
-    if (!inputs || !check_queues(setup, notices, error))
-        return false;
-    scenario_adapt_cluster(inputs->cluster, (SharingModel)model, notices);
-
-    setup->scenario = (Scenario){.cluster = inputs->cluster,
-                                 .workload = inputs->workload,
-                                 .scheduler = setup->schedulers->pdata[0],
-                                 .model = (SharingModel)model,
-                                 .simgrid_options = (const char *const *)options->simgrid_options,
-                                 .seed = (uint32_t)seed};
-    setup->run = (RunOptions){.folder = folder,
-                              .force = options->force,
-                              .inputs = inputs,
-                              .check = options->check,
-                              .trace = trace};
-    scenario_add_notices(&setup->scenario, notices);
-    cli_flush_notices(notices);
+    terminal_end(&setup->terminal);
+    if (!setup->results)
+        return cli_fail(fault, error);
+    (setup->given.json ? slotsim_print_json : slotsim_print)(setup->results, stdout);
     return true;
 }
 
 void setup_clear(Setup *setup)
 {
-    const SetupOptions *options = &setup->options;
+    const SetupOptions *options = &setup->given;
     char **lists[] = {options->platform,   options->workloads, options->deployment,
                       options->schedulers, options->folder,    options->model,
                       options->seed,       options->settings,  options->simgrid_options};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
-    trace_arguments_clear(&setup->options.trace);
-    inputs_free(setup->inputs);
-    if (setup->schedulers)
-        g_ptr_array_unref(setup->schedulers);
+    trace_arguments_clear(&setup->given.trace);
+    slotsim_free_results(setup->results);
+    slotsim_free_inputs(setup->inputs);
 }

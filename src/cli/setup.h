@@ -1,10 +1,10 @@
-/* The options of every command that simulates, and the scenario that they describe. */
+/* The options of every command that simulates, and what they ask of the library. */
 #ifndef CLI_SETUP_H
 #define CLI_SETUP_H
 
 #include "cli/cli.h"
+#include "cli/terminal.h"
 #include "cli/trace_arguments.h"
-#include "experiment/run.h"
 
 typedef struct {
     char **platform, **workloads, **deployment, **schedulers, **folder;
@@ -14,20 +14,24 @@ typedef struct {
 } SetupOptions;
 
 typedef struct {
-    SetupOptions options;
+    SetupOptions given;
     /* Set by setup_load: */
-    GPtrArray *schedulers; /* SchedulerChoice, in the order given */
-    Inputs *inputs;
-    Scenario scenario; /* of the first scheduler */
-    RunOptions run;
+    slotsim_inputs *inputs;
+    slotsim_options options;
+    uint32_t seed;
+    Terminal terminal;
+    /* Set by the command: */
+    slotsim_results *results;
 } Setup;
 
-/* The options of `usage` are the command's own, and include a -s for `options.schedulers`. False
+/* The options of `usage` are the command's own, and include a -s for `given.schedulers`. False
  * after an error, or after printing the help. */
 bool setup_parse(Setup *setup, char **arguments, const Usage *usage, GError **error);
 
-/* Reads the inputs and prints the notices about them. Without -s, the scheduler is the default. */
-bool setup_load(Setup *setup, GPtrArray *notices, GError **error);
+/* Reads the inputs, and begins to attend the terminal. */
+bool setup_load(Setup *setup, GError **error);
+/* Prints the results. If there are none, the library's fault becomes the error. */
+bool setup_print(const Setup *setup, const slotsim_error *fault, GError **error);
 
 void setup_clear(Setup *setup);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setup, setup_clear)

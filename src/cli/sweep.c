@@ -166,34 +166,42 @@ static void present_outcome(const Sweep *sweep, const Outcome *outcome, const Po
     print_row(stdout, "Results", "%s", table);
 }
 
-static void describe_progress(const void *self, const Progress *progress G_GNUC_UNUSED,
-                              double elapsed_s)
+typedef struct {
+    const Sweep *sweep;
+    Terminal terminal;
+} Attendance;
+
+static bool show_progress(void *self, const Progress *progress G_GNUC_UNUSED)
 {
-    const Sweep *sweep = self;
-    const Tally now = journal_tally(sweep->journal);
-    const int ended = now.succeeded + now.failed, fresh = ended - sweep->before.succeeded;
-    fprintf(stderr, "%3d%%  %s of %s in %s", 100 * ended / (ended + now.missing),
+    Attendance *attendance = self;
+    const double elapsed_s = terminal_elapsed_s(&attendance->terminal);
+    const Tally now = journal_tally(attendance->sweep->journal);
+    const int ended = now.succeeded + now.failed, fresh = ended - attendance->sweep->before.succeeded;
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%3d%%  %s of %s in %s", 100 * ended / (ended + now.missing),
             count_text(ended).text, counted(ended + now.missing, "run").text,
             units_format(round(elapsed_s), SLOTSIM_SECONDS).text);
     if (now.failed > 0)
-        fprintf(stderr, ", %s failed", count_text(now.failed).text);
+        g_string_append_printf(line, ", %s failed", count_text(now.failed).text);
     if (fresh > 0)
-        fprintf(stderr, ", about %s left",
+        g_string_append_printf(line, ", about %s left",
                 units_format(ceil(elapsed_s / fresh * now.missing), SLOTSIM_SECONDS).text);
+    return terminal_show(&attendance->terminal, "%s", line->str);
 }
 
-static void announce(void *terminal, const char *news)
+static void announce(void *attendance, const char *news)
 {
-    if (terminal)
-        terminal_end(terminal);
-    fprintf(stderr, "slotsim: note: %s\n", news);
+    if (attendance)
+        terminal_end(&((Attendance *)attendance)->terminal);
+    cli_print_notice(news);
 }
 
 static bool make_runs(const Sweep *sweep, PoolUse *use, GError **error)
 {
-    Terminal terminal = {.describe = describe_progress, .subject = sweep};
-    terminal_begin_own(&terminal);
-    const Execution execution = {sweep->plan, sweep->journal, sweep->bounds, &terminal.watcher};
+    Attendance attendance = {sweep};
+    terminal_begin(&attendance.terminal);
+    const Watcher watcher = {show_progress, &attendance};
+    const Execution execution = {sweep->plan, sweep->journal, sweep->bounds, &watcher};
     if (sweep->slurm) {
         slurm_run(&(Submission){execution, sweep->experiment, sweep->folder, announce}, error);
     } else {
@@ -204,7 +212,7 @@ static bool make_runs(const Sweep *sweep, PoolUse *use, GError **error)
                  counted(journal_tally(sweep->journal).missing, "run").text);
         }
     }
-    terminal_end(&terminal);
+    terminal_end(&attendance.terminal);
     return !*error;
 }
 

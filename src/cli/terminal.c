@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/cli.h"
 #include "model/units.h"
 
 #define ERASE_LINE "\r\033[K"
 
-enum { QUIET_US = 700000 }; /* a short run shows nothing */
+static const double QUIET_S = 0.7; /* a short run shows nothing */
 
 static volatile sig_atomic_t interrupted;
 
@@ -17,30 +18,9 @@ static void interrupt(int signal_number G_GNUC_UNUSED)
     interrupted = 1;
 }
 
-static void describe_tasks(const void *subject, const Progress *progress, double elapsed_s)
+double terminal_elapsed_s(const Terminal *terminal)
 {
-    const Terminal *terminal = subject;
-    const double done = (double)progress->tasks_done;
-    fprintf(stderr, "%3d%%", (int)(100 * done / terminal->tasks / terminal->runs));
-    if (terminal->runs > 1)
-        fprintf(stderr, " of %s runs", units_format(terminal->runs, SLOTSIM_COUNT).text);
-    else
-        fprintf(stderr, "  %s of %s tasks, %s simulated", units_format(done, SLOTSIM_COUNT).text,
-                units_format(terminal->tasks, SLOTSIM_COUNT).text,
-                units_format(progress->now_s, SLOTSIM_SECONDS).text);
-    fprintf(stderr, " in %d s", (int)elapsed_s);
-}
-
-static bool keep_going(void *self, const Progress *progress)
-{
-    Terminal *terminal = self;
-    const gint64 elapsed_us = g_get_monotonic_time() - terminal->started_us;
-    if (terminal->on_terminal && elapsed_us > QUIET_US) {
-        fputs(ERASE_LINE, stderr);
-        terminal->describe(terminal->subject, progress, (double)elapsed_us / G_USEC_PER_SEC);
-        terminal->shown = true;
-    }
-    return !interrupted;
+    return (double)(g_get_monotonic_time() - terminal->started_us) / G_USEC_PER_SEC;
 }
 
 bool terminal_was_interrupted(void)
@@ -48,26 +28,47 @@ bool terminal_was_interrupted(void)
     return interrupted;
 }
 
-void terminal_begin(Terminal *terminal, const Workload *workload)
+bool terminal_show(Terminal *terminal, const char *format, ...)
 {
-    terminal_begin_batch(terminal, workload, 1);
+    if (terminal->on_terminal && terminal_elapsed_s(terminal) > QUIET_S) {
+        va_list arguments;
+        va_start(arguments, format);
+        g_autofree char *line = g_strdup_vprintf(format, arguments);
+        va_end(arguments);
+        fprintf(stderr, ERASE_LINE "%s", line);
+        terminal->shown = true;
+    }
+    return !interrupted;
 }
 
-void terminal_begin_batch(Terminal *terminal, const Workload *workload, int runs)
+static bool show_progress(void *self, const slotsim_progress *progress)
 {
-    *terminal = (Terminal){
-        .describe = describe_tasks,
-        .subject = terminal,
-        .tasks = (double)(workload->tasks[SLOTSIM_MAP] + workload->tasks[SLOTSIM_REDUCE]),
-        .runs = runs};
-    terminal_begin_own(terminal);
+    Terminal *terminal = self;
+    const double done = (double)progress->tasks_done, tasks = (double)progress->tasks;
+    const int percent = (int)(100 * done / tasks);
+    const int seconds = (int)terminal_elapsed_s(terminal);
+    if (progress->runs > 1)
+        return terminal_show(terminal, "%3d%% of %s runs in %d s", percent,
+                             units_format(progress->runs, SLOTSIM_COUNT).text, seconds);
+    return terminal_show(terminal, "%3d%%  %s of %s tasks, %s simulated in %d s", percent,
+                         units_format(done, SLOTSIM_COUNT).text,
+                         units_format(tasks, SLOTSIM_COUNT).text,
+                         units_format(progress->simulated_s, SLOTSIM_SECONDS).text, seconds);
 }
 
-void terminal_begin_own(Terminal *terminal)
+static void print_notice(void *self G_GNUC_UNUSED, const char *text)
 {
-    terminal->watcher = (Watcher){keep_going, terminal};
-    terminal->started_us = g_get_monotonic_time();
-    terminal->on_terminal = isatty(STDERR_FILENO);
+    cli_print_notice(text);
+}
+
+slotsim_listener terminal_listener(Terminal *terminal)
+{
+    return (slotsim_listener){print_notice, show_progress, terminal};
+}
+
+void terminal_begin(Terminal *terminal)
+{
+    *terminal = (Terminal){g_get_monotonic_time(), isatty(STDERR_FILENO)};
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         struct sigaction inherited;

@@ -3,7 +3,6 @@
 #define CLI_TRACE_ARGUMENTS_H
 
 #include "cli/cli.h"
-#include "output/trace.h"
 
 typedef struct {
     char **formats, **from, **to, **hosts, **workflows;
@@ -20,9 +19,8 @@ typedef struct {
         OPTION("trace-workflow", 0, &(arguments)->workflows, "NAME",                           \
                "Trace only this workflow; likewise")
 
-/* `folder` is that of -o, or NULL. The options point into the arguments. */
-bool trace_arguments_parse(const TraceArguments *arguments, const char *folder,
-                           TraceOptions *options, GError **error);
+/* The options point into the arguments. */
+bool trace_arguments_parse(const TraceArguments *arguments, slotsim_trace *options, GError **error);
 void trace_arguments_clear(TraceArguments *arguments);
 
 #endif

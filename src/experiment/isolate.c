@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdalign.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,6 +16,7 @@
 
 #include "experiment/child.h"
 #include "experiment/memory.h"
+#include "experiment/plugin_watch.h"
 #include "sim/simulation.h"
 
 enum { MOST_OUTPUT_BYTES = 1 << 16 };
@@ -33,6 +35,7 @@ static _Noreturn void be_child(const Scenario *scenario, const Isolated *job, Sh
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* an abort is how SimGrid reports bad input */
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
+    setvbuf(stdout, NULL, _IONBF, 0); /* a plug-in may print, and then crash */
 
     GError *error = NULL;
     if (!job->work(scenario, &shared->progress, shared->result, &error)) {
@@ -48,19 +51,23 @@ static _Noreturn void be_child(const Scenario *scenario, const Isolated *job, Sh
     _exit(0);
 }
 
-/* Gathers the child's output until it ends. False if the watcher stopped it. */
-static bool attend(const Child *child, const Shared *shared, const Watcher *watcher,
-                   GString *output)
+/* Gathers the child's output until it ends. False if it must be stopped. */
+static bool attend(const Child *child, const Scenario *scenario, const Shared *shared, const Watcher *watcher, GString *output, GError **error)
 {
+    PluginWatch watch = {0};
     for (ssize_t got = -1; got != 0;) {
         char chunk[4096];
         const bool ready = poll(&(struct pollfd){child->channel, POLLIN}, 1, WATCH_INTERVAL_MS) > 0;
         got = ready ? read(child->channel, chunk, sizeof chunk) : -1;
         if (got != 0 && watcher && watcher->weigh)
             watcher->weigh(watcher->self, memory_held_bytes(child->id));
+        if (got > 0 && scenario_has_plugin(scenario) && shared->progress.hook_calls > 0)
+            fwrite(chunk, 1, (size_t)got, stderr); /* what its author prints to debug it */
         if (got > 0 && output->len < MOST_OUTPUT_BYTES)
             g_string_append_len(output, chunk, got);
         if (watcher && !watcher->keep_going(watcher->self, &shared->progress))
+            return fail_as_interrupted(error);
+        if (!plugin_watch(&watch, scenario, &shared->progress, error))
             return false;
     }
     return true;
@@ -75,6 +82,8 @@ static bool judge(const Scenario *scenario, const Shared *shared, int status, GS
         return fail(error, (Fault)shared->fault, "%s", shared->message);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         return fail(error, FAULT_RUN, "the simulation was killed, perhaps for lack of memory");
+    if (!plugin_is_innocent(scenario, &shared->progress, status, error))
+        return false;
     if (WIFSIGNALED(status) && output->len == 0)
         g_string_assign(output, g_strsignal(WTERMSIG(status)));
     return simulation_fail_after_abort(scenario, &shared->progress, output->str, error);
@@ -89,14 +98,14 @@ static bool run_child(const Scenario *scenario, const Isolated *job, Shared *sha
     if (child.id == 0)
         be_child(scenario, job, shared, child.channel);
     g_autoptr(GString) output = g_string_new(NULL);
-    const bool attended = attend(&child, shared, watcher, output);
+    const bool attended = attend(&child, scenario, shared, watcher, output, error);
     if (!attended)
         kill(child.id, SIGKILL);
     double peak_bytes = 0;
     const int status = child_finish(&child, &peak_bytes);
     if (watcher && watcher->weigh)
         watcher->weigh(watcher->self, peak_bytes);
-    return attended ? judge(scenario, shared, status, output, error) : fail_as_interrupted(error);
+    return attended && judge(scenario, shared, status, output, error);
 }
 
 bool fail_as_interrupted(GError **error)

@@ -20,21 +20,23 @@ static json_t *settings_to_json(const Cluster *cluster)
     return settings;
 }
 
+static json_t *file_to_json(const char *file, const char *format, const char *sha256)
+{
+    return json_pack("{so ss ss?}", "file", json_text(file), "format", format, "sha256", sha256);
+}
+
 static json_t *files_to_json(const Inputs *inputs)
 {
     json_t *files = json_array();
     for (guint i = 0; i < inputs->files->len; i++) {
         const InputFile *file = &g_array_index(inputs->files, InputFile, i);
-        json_array_append_new(files,
-                              json_pack("{so ss ss?}", "file", json_text(file->file), "format",
-                                        file->format->name, "sha256", file->sha256));
+        json_array_append_new(files, file_to_json(file->file, file->format->name, file->sha256));
     }
     const GArray *profiles = inputs->platform->profiles;
     for (guint i = 0; i < profiles->len; i++) {
         const Profile *profile = &g_array_index(profiles, Profile, i);
         if (profile->file)
-            json_array_append_new(files, json_pack("{so ss ss}", "file", json_text(profile->file),
-                                                   "format", "profile", "sha256", profile->sha256));
+            json_array_append_new(files, file_to_json(profile->file, "profile", profile->sha256));
     }
     return files;
 }
@@ -50,8 +52,14 @@ static void record_queue_file(json_t *manifest, const SchedulerChoice *scheduler
     const char *format =
         queues->kind == SLOTSIM_FAIR_FILE ? "fair-scheduler" : "capacity-scheduler";
     json_array_append_new(json_object_get(manifest, "inputs"),
-                          json_pack("{so ss ss}", "file", json_text(queues->file), "format", format,
-                                    "sha256", queues->sha256));
+                          file_to_json(queues->file, format, queues->sha256));
+}
+
+static void record_plugin(json_t *manifest, const Plugin *plugin)
+{
+    if (plugin)
+        json_array_append_new(json_object_get(manifest, "inputs"),
+                              file_to_json(plugin->file, "plugin", plugin->sha256));
 }
 
 json_t *manifest_new(const Scenario *scenario, const Inputs *inputs, gint64 started_us)
@@ -76,5 +84,6 @@ json_t *manifest_new(const Scenario *scenario, const Inputs *inputs, gint64 star
                             (json_int_t)scenario->seed, "simgrid_options", options, "settings",
                             settings_to_json(scenario->cluster)));
     record_queue_file(manifest, scheduler);
+    record_plugin(manifest, scheduler->plugin);
     return manifest;
 }

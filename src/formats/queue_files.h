@@ -5,11 +5,10 @@
 #include "formats/source.h"
 #include "model/queues.h"
 
-/* Reads the file that the last of the checked assignments to that parameter names, if any does. */
-Queues *queue_file_read(const slotsim_parameter *parameter, char **assignments, GError **error);
-
 /* Each fills in a fresh Queues of its kind. */
 bool fair_xml_read(const Source *source, Queues *queues, GError **error);
 bool capacity_xml_read(const Source *source, Queues *queues, GError **error);
+/* With the reader for the queues' kind. Notes the file and its hash there. */
+bool queue_file_read(const char *path, Queues *queues, GError **error);
 
 #endif

@@ -12,11 +12,21 @@ typedef enum { MODEL_FAST, MODEL_EXACT, MODEL_SIMGRID, MODEL_PAPER } SharingMode
 extern const slotsim_parameter MODEL_PARAMETER;
 extern const slotsim_parameter SEED_PARAMETER;
 
+/* A scheduler from a shared library. */
+typedef struct {
+    const char *file;
+    char *sha256;
+    void *library;
+    const slotsim_scheduler *unguarded;
+    slotsim_scheduler guarded; /* see sim/guard.h */
+} Plugin;
+
 typedef struct {
     const slotsim_scheduler *policy;
     double *parameters;
     char *label;    /* the name, with the parameters that the user set */
     Queues *queues; /* NULL unless the policy has a file parameter */
+    Plugin *plugin; /* NULL for a built-in policy */
 } SchedulerChoice;
 
 static inline int scheduler_figure_count(const slotsim_scheduler *policy)

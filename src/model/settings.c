@@ -75,6 +75,8 @@ const slotsim_parameter SETTINGS[SETTING_COUNT + 1] = {
                       "Whether fifo and fair spread a light load over the workers", "false true"},
     [SET_HISTORY_BANDWIDTH] = {"history-bandwidth", SLOTSIM_BYTE_RATE, NULL, 1, 1e15,
                                "Of the hosts that recorded a history; marks a calibrated cluster"},
+    [SET_HOOK_LIMIT] = {"hook-limit", SLOTSIM_SECONDS, "30s", 0.1, MOST_SECONDS,
+                        "Real time that one call of a plug-in scheduler may take"},
     [SET_SWIM_TASK_WORK] = {"swim-task-work", SLOTSIM_FLOP, "1Gf", 0, MOST_FLOP,
                             "SWIM: fixed work of every task"},
     [SET_SWIM_MAP_WORK_PER_BYTE] = {"swim-map-work-per-byte", SLOTSIM_FLOP, "300f", 0, 1e9,

@@ -5,6 +5,8 @@
 
 #include "output/summary.h"
 
+enum { MOST_COMPARED_RUNS = 1000000 };
+
 /* A run and how it ended. */
 typedef struct {
     Scenario scenario;

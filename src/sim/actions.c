@@ -2,20 +2,9 @@
 #include "sim/jobs.h"
 #include "sim/master.h"
 #include "sim/plans.h"
+#include "sim/rules.h"
 #include "sim/slots.h"
 #include "sim/worker.h"
-
-static bool refuse(Sim *sim, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static bool refuse(Sim *sim, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *action = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return fail(&sim->kernel.error, FAULT_RUN, "at %.9g s scheduler '%s' broke a rule: %s",
-                sim->kernel.now, sim->policy->name, action);
-}
 
 static bool refuse_task(Sim *sim, const char *verb, const JobRun *job, slotsim_phase phase,
                         int task, const char *reason)

@@ -1,6 +1,7 @@
 #include "sim/bookings.h"
 
 #include "sim/controller.h"
+#include "sim/rules.h"
 #include "sim/traffic.h"
 
 typedef enum { UNCLAIMED, WAITING, SENDING, ARRIVING } BookingState;
@@ -92,6 +93,9 @@ static slotsim_quote quote_from(Sim *sim, int from, int to, double bytes, double
 slotsim_quote slotsim_best_quote(slotsim_context *sim, const int *sources, int count, int to,
                                  double bytes, double from_s)
 {
+    for (int i = -1; i < count; i++)
+        if (!may_ask_of_worker(sim, i < 0 ? to : sources[i]))
+            return (slotsim_quote){.end_s = INFINITY};
     from_s = fmax(from_s, sim->kernel.now);
     slotsim_quote best = quote_from(sim, count > 0 ? sources[0] : to, to, bytes, from_s);
     for (int i = 1; i < count; i++) {
@@ -104,6 +108,8 @@ slotsim_quote slotsim_best_quote(slotsim_context *sim, const int *sources, int c
 
 double slotsim_residual(slotsim_context *sim, int from, int to)
 {
+    if (!may_ask_of_worker(sim, from) || !may_ask_of_worker(sim, to))
+        return 0;
     if (sim->scenario->model == MODEL_PAPER)
         return from == to ? INFINITY : slotsim_bandwidth(sim, to);
     if (!sim->controller.ledger)
@@ -124,7 +130,8 @@ static void post(void *owner)
 slotsim_booking *slotsim_book(slotsim_context *sim, slotsim_quote quote)
 {
     const double now = sim->kernel.now;
-    if (!sim->controller.ledger || !isfinite(quote.end_s) || !isfinite(quote.rate) ||
+    if (!may_ask_of_worker(sim, quote.from) || !may_ask_of_worker(sim, quote.to) ||
+        !sim->controller.ledger || !isfinite(quote.end_s) || !isfinite(quote.rate) ||
         !(quote.rate > 0 && quote.bytes > 0 && quote.start_s >= now - instant_width(now)))
         return NULL;
     double latency_s = 0;

@@ -3,6 +3,7 @@
 #include "model/bitset.h"
 #include "sim/master.h"
 #include "sim/namenode.h"
+#include "sim/rules.h"
 #include "sim/slots.h"
 #include "sim/worker.h"
 
@@ -268,13 +269,15 @@ int plans_spare_slot(const Sim *sim, int worker, slotsim_phase phase)
 
 double slotsim_slot_busy_until(const slotsim_context *sim, int worker, int slot)
 {
-    return fmax(sim->kernel.now, sim->plans ? plan_of(sim, worker, slot)->running_until_s : 0);
+    const bool planned = may_ask_of_slot(sim, worker, slot) && sim->plans;
+    return fmax(sim->kernel.now, planned ? plan_of(sim, worker, slot)->running_until_s : 0);
 }
 
 double slotsim_slot_planned_until(const slotsim_context *sim, int worker, int slot)
 {
     const double busy_s = slotsim_slot_busy_until(sim, worker, slot);
-    const SlotPlan *plan = sim->plans ? plan_of(sim, worker, slot) : NULL;
+    const SlotPlan *plan =
+        sim->plans && may_ask_of_slot(sim, worker, slot) ? plan_of(sim, worker, slot) : NULL;
     if (plan && sim->plans->audit)
         plan_audit_note_question(sim->plans->audit);
     if (!plan || plan->count == 0)

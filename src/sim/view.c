@@ -1,6 +1,7 @@
 /* The read-only half of the scheduler interface. */
 #include "sim/controller.h"
 #include "sim/namenode.h"
+#include "sim/rules.h"
 #include "sim/slots.h"
 #include "sim/splits.h"
 
@@ -26,27 +27,32 @@ int slotsim_worker_count(const slotsim_context *sim)
 
 const slotsim_worker *slotsim_get_worker(const slotsim_context *sim, int worker)
 {
-    return &sim->cluster->workers[worker];
+    return &sim->cluster->workers[may_ask_of_worker(sim, worker) ? worker : 0];
 }
 
 int slotsim_cluster_slots(const slotsim_context *sim, slotsim_phase phase)
 {
-    return sim->cluster->slots[phase];
+    return may_ask_of_phase(sim, phase) ? sim->cluster->slots[phase] : 0;
 }
 
 int slotsim_free_slots(const slotsim_context *sim, int worker, slotsim_phase phase)
 {
-    return sim->workers[worker].free[phase];
+    return may_ask_of_worker(sim, worker) && may_ask_of_phase(sim, phase)
+               ? sim->workers[worker].free[phase]
+               : 0;
 }
 
 int slotsim_running_on(const slotsim_context *sim, int worker, slotsim_phase phase)
 {
-    return sim->workers[worker].running[phase];
+    return may_ask_of_worker(sim, worker) && may_ask_of_phase(sim, phase)
+               ? sim->workers[worker].running[phase]
+               : 0;
 }
 
 const slotsim_attempt *slotsim_attempt_in(const slotsim_context *sim, int worker, int slot)
 {
-    const bool exists = slot >= 0 && slot < worker_slot_count(&sim->cluster->workers[worker]);
+    const bool exists = may_ask_of_worker(sim, worker) && slot >= 0 &&
+                        slot < worker_slot_count(&sim->cluster->workers[worker]);
     return exists ? (const slotsim_attempt *)sim->workers[worker].slots[slot] : NULL;
 }
 
@@ -68,27 +74,32 @@ const slotsim_job *slotsim_get_job(const slotsim_context *sim, int job)
 
 int64_t slotsim_unfinished(const slotsim_context *sim, slotsim_phase phase)
 {
-    return sim->unfinished[phase];
+    return may_ask_of_phase(sim, phase) ? sim->unfinished[phase] : 0;
 }
 
-slotsim_task_size slotsim_declared_size(const slotsim_context *sim G_GNUC_UNUSED,
-                                        const slotsim_job *job, slotsim_phase phase, int task)
+slotsim_task_size slotsim_declared_size(const slotsim_context *sim, const slotsim_job *job,
+                                        slotsim_phase phase, int task)
 {
+    if (!may_ask_of_task(sim, job, phase, task))
+        return (slotsim_task_size){0};
     return job_task_size(((const JobRun *)job)->spec, phase, task);
 }
 
-int slotsim_replicas(const slotsim_context *sim G_GNUC_UNUSED, const slotsim_job *job, int map,
+int slotsim_replicas(const slotsim_context *sim, const slotsim_job *job, int map,
                      const int **workers)
 {
     const JobRun *run = (const JobRun *)job;
-    return run->replicas ? namenode_locate(run, map, workers) : 0;
+    return may_ask_of_task(sim, job, SLOTSIM_MAP, map) && run->replicas
+               ? namenode_locate(run, map, workers)
+               : 0;
 }
 
 slotsim_locality slotsim_map_locality(const slotsim_context *sim, const slotsim_job *job, int map,
                                       int worker)
 {
     const int *replicas = NULL;
-    const int count = slotsim_replicas(sim, job, map, &replicas);
+    const int count =
+        may_ask_of_worker(sim, worker) ? slotsim_replicas(sim, job, map, &replicas) : 0;
     slotsim_locality nearest = count > 0 ? SLOTSIM_OFF_RACK : SLOTSIM_NO_SPLIT;
     for (int i = 0; i < count; i++)
         nearest = MIN(nearest, placement_locality(sim->cluster, replicas[i], worker));
@@ -98,7 +109,8 @@ slotsim_locality slotsim_map_locality(const slotsim_context *sim, const slotsim_
 int slotsim_next_task(slotsim_context *sim, const slotsim_job *job, slotsim_phase phase, int worker)
 {
     JobRun *run = (JobRun *)job;
-    if (job->pending[phase] == 0 || slots_hold_back(sim, run, phase, worker))
+    if (!may_ask_of_worker(sim, worker) || !may_ask_of_phase(sim, phase) ||
+        job->pending[phase] == 0 || slots_hold_back(sim, run, phase, worker))
         return SLOTSIM_NONE;
     const int near =
         phase == SLOTSIM_MAP ? splits_nearest(sim->cluster, run, worker) : SLOTSIM_NONE;
@@ -115,11 +127,11 @@ double slotsim_random(slotsim_context *sim)
     return random_unit(&sim->policy_random);
 }
 
-slotsim_phase_shape slotsim_declared_shape(const slotsim_context *sim G_GNUC_UNUSED,
-                                           const slotsim_job *job, slotsim_phase phase)
+slotsim_phase_shape slotsim_declared_shape(const slotsim_context *sim, const slotsim_job *job,
+                                           slotsim_phase phase)
 {
     const Job *spec = ((const JobRun *)job)->spec;
-    const int tasks = job->tasks[phase];
+    const int tasks = may_ask_of_phase(sim, phase) ? job->tasks[phase] : 0;
     if (tasks == 0)
         return (slotsim_phase_shape){0};
     const slotsim_task_size total = spec->phases[phase].total;
@@ -130,6 +142,8 @@ slotsim_phase_shape slotsim_declared_shape(const slotsim_context *sim G_GNUC_UNU
 
 double slotsim_bandwidth(slotsim_context *sim, int worker)
 {
+    if (!may_ask_of_worker(sim, worker))
+        return INFINITY;
     double *bandwidth = &sim->workers[worker].bandwidth;
     if (*bandwidth == 0 && !sim->kernel.error)
         *bandwidth = routes_bandwidth_into(sim->kernel.routes, worker, &sim->kernel.error);
@@ -139,6 +153,8 @@ double slotsim_bandwidth(slotsim_context *sim, int worker)
 slotsim_task_cost slotsim_estimate(const slotsim_context *sim, const slotsim_job *job,
                                    slotsim_phase phase, int task)
 {
+    if (!may_ask_of_task(sim, job, phase, task))
+        return (slotsim_task_cost){0};
     return scenario_task_cost(sim->scenario, ((const JobRun *)job)->spec, phase, task);
 }
 
@@ -146,6 +162,8 @@ int slotsim_expected_holders(slotsim_context *sim, const slotsim_job *job, slots
                              int task, bool first_replica_only, const int **workers)
 {
     const JobRun *run = (const JobRun *)job;
+    if (!may_ask_of_task(sim, job, phase, task))
+        return 0;
     if (phase == SLOTSIM_REDUCE) {
         *workers = sim->forecast.reduce_holders;
         return namenode_all_map_output(sim, run, first_replica_only, sim->forecast.reduce_holders);
@@ -162,6 +180,8 @@ bool slotsim_output_follows_tasks(const slotsim_context *sim)
 double slotsim_route_bandwidth(slotsim_context *sim, int from, int to)
 {
     double latency_s = 0, bandwidth = INFINITY;
+    if (!may_ask_of_worker(sim, from) || !may_ask_of_worker(sim, to))
+        return INFINITY;
     const Path path = controller_path(sim, from, to, &latency_s);
     for (int i = 0; i < path.count; i++)
         bandwidth = MIN(bandwidth, links_at(&sim->kernel.links, path.links[i])->bandwidth);

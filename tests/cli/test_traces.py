@@ -218,7 +218,9 @@ class Tables(TraceTest):
 
     def test_hosts_and_sites_by_hand(self):
         self.read_once()
-        self.assertEqual(self.lines("hosts.csv"), ["a,e1,east,2,3,1,0", "b,w1,west,1,0,0,0"])
+        # For 2.2 s, one of a's four slots draws 112.5 W, and b would idle at 100 W.
+        hosts = ["a,e1,east,2,3,1,0,2.2,247.5,247.5,", "b,w1,west,1,0,0,0,0,0,220,"]
+        self.assertEqual(self.lines("hosts.csv"), hosts)
         self.assertEqual(self.lines("sites.csv"), ["west,east,120000000"])
         self.read_once("--set", "slots=5")
         self.assertEqual(self.lines("hosts.csv")[0], "a,e1,east,2,0,0,5")

@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "experiment/choice.h"
 #include "output/invariants.h"
-#include "schedulers/registry.h"
 #include "sim/simulation.h"
 
 /* Names repeat because each is interned, and GLib leaks its table of them whenever it grows. */

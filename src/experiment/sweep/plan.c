@@ -5,7 +5,7 @@
 
 #include "experiment/sweep/combination.h"
 #include "output/summary.h"
-#include "schedulers/registry.h"
+#include "experiment/choice.h"
 
 typedef struct {
     Plan *plan;

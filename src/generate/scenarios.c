@@ -1,4 +1,6 @@
-#include "support/scenarios.h"
+#include "generate/scenarios.h"
+
+#include <string.h>
 
 #define PICK(random, ...)                                  \
     ((const char *const[]){__VA_ARGS__})[g_rand_int_range( \
@@ -120,7 +122,7 @@ char *random_workload(GRand *random)
         const char *submit = PICK(random, "0", "0", "3s", "17.5s");
         const char *terms = PICK(random, "", "deadline='40s' profit='100' penalty='2'",
                                  "deadline='500s' profit='900' penalty='1' priority='1'");
-        g_string_append_printf(xml, "<workflow id='w%d' submit='%s' %s>\n", workflow, submit,
+        g_string_append_printf(xml, "<workflow id='w%d' queue='w%d' submit='%s' %s>\n", workflow, workflow, submit,
                                terms);
         for (int job = 0, jobs = between(random, 1, 5); job < jobs; job++)
             add_job(xml, random, job);
@@ -162,4 +164,33 @@ char *random_settings_with_overheads(GRand *random)
     g_string_append(
         settings, PICK(random, "", "", " map-contention=0.4 reduce-contention=0.1 load-cap=false"));
     return g_string_free(settings, false);
+}
+
+static char *with_traffic(char *workload, Shape shape)
+{
+    static const char *const ends[SHAPE_COUNT] = {[SHAPE_STAR] = "from='c0-0' to='c0-1'", [SHAPE_SITES] = "from='c0-0' to='c1-0'",
+        [SHAPE_FAT_TREE] = "from='c0-0' to='c0-5'", [SHAPE_LAB] = "from='h0' to='h1'"};
+    g_autofree char *plain = workload;
+    return g_strdup_printf("%.*s<traffic %s rate='90MBps' on='3s' off='2s' end='90s'/></workload>",
+                           (int)(g_strrstr(plain, "<") - plain), plain, ends[shape]);
+}
+
+RandomScenario random_scenario(guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    const Shape shape = seed % SHAPE_COUNT;
+    RandomScenario scenario = {random_platform(random, shape)};
+    scenario.workload = random_workload(random);
+    scenario.settings = random_settings_with_overheads(random);
+    const bool has_one_host = shape == SHAPE_STAR && strstr(scenario.platform, "radical='0-0'");
+    if (seed % 3 == 0 && !has_one_host)
+        scenario.workload = with_traffic(scenario.workload, shape);
+    return scenario;
+}
+
+void random_scenario_clear(RandomScenario *scenario)
+{
+    g_free(scenario->platform);
+    g_free(scenario->workload);
+    g_free(scenario->settings);
 }
