@@ -152,6 +152,14 @@ static void start(slotsim_context *sim, void *state, const double *values)
     ws->conversion.nominal.slots = (int)values[JOB_SLOTS];
 }
 
+static void simplify(double *values)
+{
+    if ((int)values[LIST] % JOB_ORDERS != BY_SUB_DEADLINE)
+        values[DIVISION] = DIVIDE_DE;
+    if (values[DIVISION] != DIVIDE_DFL)
+        values[RHO] = 0;
+}
+
 static void stop(void *state)
 {
     planner_clear(&((Ws *)state)->planner);
@@ -159,7 +167,8 @@ static void stop(void *state)
 
 #define HOOKS                                                                                 \
     .interface_version = SLOTSIM_INTERFACE_VERSION, .state_size = sizeof(Ws), .start = start, \
-    .stop = stop, .workflow_arrived = workflow_arrived, .timer_fired = plan_arrivals
+    .stop = stop, .workflow_arrived = workflow_arrived, .timer_fired = plan_arrivals,         \
+    .simplify = simplify
 
 const slotsim_scheduler WS_SCHEDULER = {
     HOOKS,
