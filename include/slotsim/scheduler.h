@@ -219,6 +219,9 @@ typedef struct slotsim_scheduler {
     /* After the last workflow_arrived of an instant, with all of its workflows. It may still reject
      * those of which it has planned nothing. */
     void (*arrivals_ended)(slotsim_context *sim, void *state, const int *workflows, int count);
+    /* Outside any run: gives one value to each parameter that the others leave without effect. A
+     * sweep makes one run for all the choices that then agree. */
+    void (*simplify)(double *parameters);
 } slotsim_scheduler;
 
 /* What a shared library defines to be a scheduler. */

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "experiment/choice.h"
 #include "experiment/sweep/combination.h"
 #include "output/summary.h"
-#include "experiment/choice.h"
 
 typedef struct {
     Plan *plan;
@@ -88,6 +88,19 @@ static const InputSpec *share_inputs(const Planner *planner, Combination *combin
     return spec;
 }
 
+/* By the values that matter, if the policy can tell which do. */
+static void mix_in_choice(GChecksum *checksum, const SchedulerChoice *choice)
+{
+    const slotsim_scheduler *policy = choice->policy;
+    mix_in(checksum, policy->simplify ? policy->name : choice->label);
+    if (!policy->simplify)
+        return;
+    const size_t size = (size_t)parameters_count(policy->parameters) * sizeof(double);
+    g_autofree double *values = g_memdup2(choice->parameters, size);
+    policy->simplify(values);
+    g_checksum_update(checksum, (const guchar *)values, (gssize)size);
+}
+
 static const SchedulerChoice *share_scheduler(const Plan *plan, const Combination *combination,
                                               GChecksum *checksum, GError **error)
 {
@@ -101,7 +114,7 @@ static const SchedulerChoice *share_scheduler(const Plan *plan, const Combinatio
         }
         g_hash_table_insert(plan->schedulers, g_strdup(text), choice);
     }
-    mix_in(checksum, choice->label);
+    mix_in_choice(checksum, choice);
     const Queues *queues = choice->queues;
     if (queues && queues->file) {
         mix_in(checksum, queues->sha256);

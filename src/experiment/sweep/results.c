@@ -132,6 +132,8 @@ static void write_row(const Gathering *gathering, CsvFile *file, int run, const 
     csv_file_number(file, gathering->rdi[run]);
     g_autoptr(json_t) values =
         summary ? json_incref(summary) : summary_failure_to_json("", &scenario);
+    /* The run may have been made for an equivalent choice. */
+    json_object_set_new(values, "scheduler", json_text(scenario.scheduler->label));
     const char *key = NULL;
     const json_t *name = NULL;
     json_object_foreach(gathering->columns, key, name)
