@@ -58,12 +58,21 @@ bool slurm_find_job(const char *name, char **job, GError **error)
 
 char *slurm_submit(const JobArray *array, GError **error)
 {
+    if (strchr(array->folder, '\\')) {
+        fail(error, FAULT_INPUT,
+             "Slurm cannot number its logs in a path with a backslash; choose another folder for "
+             "-o");
+        return NULL;
+    }
     g_autoptr(GPtrArray) command = g_ptr_array_new();
     g_autoptr(GString) range = g_string_new(NULL);
     g_string_printf(range, "0-%d", array->tasks - 1);
     if (array->most_at_once > 0)
         g_string_append_printf(range, "%%%d", array->most_at_once);
-    const char *const head[] = {"sbatch", "--output=%A_%a.log", NULL};
+    g_autoptr(GString) logs = g_string_new(array->folder);
+    g_string_replace(logs, "%", "%%", 0);
+    g_string_append(logs, "/%A_%a.log");
+    const char *const head[] = {"sbatch", "--output", logs->str, NULL};
     /* After the user's options, so that those cannot override them. */
     const char *const ours[] = {"--parsable", "--job-name", array->name,   "--array",
                                 range->str,   "--chdir",    array->folder, NULL};
