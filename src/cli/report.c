@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
+#include "report/sweep_report.h"
 
 void command_report(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError **error)
 {
@@ -12,11 +13,14 @@ void command_report(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError *
         FLAG("force", &force, "Not needed: an earlier report is always replaced"),
         {0},
     };
-    const Usage usage = {"DIR [OPTION...]",
-                         "Writes DIR/report.html from the results of a run or a comparison.",
-                         entries, .least_operands = 1, .most_operands = 1};
+    const Usage usage = {
+        "DIR [OPTION...]",
+        "Writes DIR/report.html from the results of a run, a comparison or a sweep.", entries,
+        .least_operands = 1, .most_operands = 1};
     g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
-    if (!operands || !report_write(operands[0], error))
+    if (!operands)
+        return;
+    if (!(holds_sweep(operands[0]) ? sweep_report_write : report_write)(operands[0], error))
         return;
     g_autofree char *path = g_build_filename(operands[0], "report.html", NULL);
     puts(path);

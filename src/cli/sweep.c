@@ -7,6 +7,7 @@
 #include "experiment/sweep/results.h"
 #include "experiment/sweep/slurm.h"
 #include "output/text.h"
+#include "report/sweep_report.h"
 
 enum { NO_TASK = -1, MOST_LEVELS_SHOWN = 8 };
 
@@ -231,6 +232,11 @@ static void conduct(Sweep *sweep, GPtrArray *notices, GError **error)
         return;
     cli_flush_notices(notices);
     present_outcome(sweep, &outcome, &use);
+    fflush(stdout);
+    if (!sweep_report_write(sweep->folder, error))
+        return;
+    if (!sweep->json)
+        print_row(stdout, "Report", "%s/report.html", sweep->folder_as_given);
     fflush(stdout);
     if (outcome.failed > 0)
         fail(error, outcome.input_faults == sweep->plan->runs ? FAULT_INPUT : FAULT_RUN,

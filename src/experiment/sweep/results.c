@@ -17,6 +17,7 @@ typedef struct {
     const Plan *plan;
     Journal *journal;
     json_t *columns; /* each summary key that has a column, to that column's name */
+    json_t *figures; /* the same, of those that are numbers */
     double *rdi;     /* by run */
     Outcome outcome;
     GPtrArray *notices;
@@ -81,21 +82,23 @@ static bool survey(Gathering *gathering, GError **error)
     return true;
 }
 
-static json_t *name_columns(const Plan *plan)
+static void name_columns(const Gathering *gathering)
 {
-    g_autoptr(json_t) keys = plan_summary_keys(plan);
-    json_t *columns = json_object();
+    static const char *const ours[] = {"status", "rdi", "error", NULL};
+    g_autoptr(json_t) keys = plan_summary_keys(gathering->plan);
+    json_object_del(keys, "seed");
     const char *key = NULL;
     const json_t *value = NULL;
     json_object_foreach(keys, key, value)
     {
         const bool taken =
-            design_find_factor(plan->design, key) ||
-            g_strv_contains((const char *const[]){"status", "rdi", "error", NULL}, key);
-        if (!g_str_equal(key, "seed") && !(taken && json_is_string(value)))
-            json_object_set_new(columns, key, json_sprintf("%s%s", taken ? "summary." : "", key));
+            design_find_factor(gathering->plan->design, key) || g_strv_contains(ours, key);
+        g_autoptr(json_t) name = json_sprintf("%s%s", taken ? "summary." : "", key);
+        if (!json_is_string(value))
+            json_object_set(gathering->figures, key, name);
+        if (!json_is_string(value) || !taken)
+            json_object_set(gathering->columns, key, name);
     }
-    return columns;
 }
 
 static char *make_header(const Gathering *gathering)
@@ -167,8 +170,8 @@ static GString *describe(const Gathering *gathering)
     g_autoptr(json_t) sweep = json_pack("{si ss so}", "format", SWEEP_FORMAT, "version",
                                         SLOTSIM_VERSION, "experiment", json_text(name));
     json_object_update_new(sweep, plan_to_json(plan));
-    json_object_update_new(
-        sweep, json_pack("{si so}", "failed", gathering->outcome.failed, "inputs", inputs));
+    json_object_update_new(sweep, json_pack("{si sO so}", "failed", gathering->outcome.failed,
+                                            "figures", gathering->figures, "inputs", inputs));
     g_autofree char *text = json_dumps(sweep, JSON_INDENT(2));
     return g_string_append_c(g_string_new(text), '\n');
 }
@@ -193,11 +196,13 @@ static bool write_files(const Gathering *gathering, const char *folder, GError *
 bool results_write(const Plan *plan, Journal *journal, const char *folder, Outcome *outcome,
                    GPtrArray *notices, GError **error)
 {
-    g_autoptr(json_t) columns = name_columns(plan);
+    g_autoptr(json_t) columns = json_object();
+    g_autoptr(json_t) figures = json_object();
     g_autofree double *rdi = g_new(double, plan->runs);
     g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) errors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Gathering gathering = {plan, journal, columns, rdi, {0}, notices, told, errors};
+    Gathering gathering = {plan, journal, columns, figures, rdi, {0}, notices, told, errors};
+    name_columns(&gathering);
     const bool written = survey(&gathering, error) && write_files(&gathering, folder, error);
     *outcome = gathering.outcome;
     return written;
