@@ -1,4 +1,4 @@
-/* The pool's runners inherit the loaded inputs, and answer with each run's summary. */
+/* The pool's runners inherit the loaded inputs, and answer with each run's summary and groups. */
 #include "experiment/batch.h"
 
 #include <string.h>
@@ -15,10 +15,13 @@ static bool run_record(void *self, int run, const Watcher *watcher, GString *ans
     const Batch *batch = self;
     RunOptions options = batch->options[run];
     options.watcher = watcher;
+    g_autofree Groups *groups = NULL;
+    options.groups = &groups;
     Summary summary;
     if (!run_scenario(&batch->records[run].scenario, &options, &summary, error))
         return false;
     g_string_append_len(answer, (const char *)&summary, sizeof summary);
+    g_string_append_len(answer, (const char *)groups, (gssize)groups_size(groups));
     return true;
 }
 
@@ -27,10 +30,12 @@ static bool take_summary(void *self, int run, const GString *answer, const GErro
 {
     Batch *batch = self;
     RunRecord *record = &batch->records[run];
-    if (failure)
+    if (failure) {
         record->error = g_error_copy(failure);
-    else
-        memcpy(&record->summary, answer->str, sizeof record->summary);
+    } else {
+        memcpy(&record->summary, answer->str, sizeof(Summary));
+        record->groups = g_memdup2(answer->str + sizeof(Summary), answer->len - sizeof(Summary));
+    }
     const Workload *workload = record->scenario.workload;
     batch->tasks_done += workload->tasks[SLOTSIM_MAP] + workload->tasks[SLOTSIM_REDUCE];
     return true;
