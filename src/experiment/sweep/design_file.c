@@ -95,12 +95,14 @@ static bool read_number(const IniEntry *entry, const slotsim_parameter *paramete
 static bool read_rdi(Design *design, const IniEntry *entry, GError **error)
 {
     double best = 0;
-    if (g_strv_length(entry->words) != 2 || !parameter_parse(&BEST, entry->words[0], &best, NULL))
+    g_autofree char *unquoted = g_strjoinv(" ", entry->words);
+    g_auto(GStrv) words = g_strsplit(unquoted, " ", -1);
+    if (g_strv_length(words) != 2 || !parameter_parse(&BEST, words[0], &best, NULL))
         return fail_at(
             error, entry->origin,
             "rdi takes the best end and a figure; write 'min makespan_s' or 'max profit'");
     g_free(design->rdi.figure);
-    design->rdi.figure = g_ascii_strdown(entry->words[1], -1);
+    design->rdi.figure = g_ascii_strdown(words[1], -1);
     design->rdi.greatest_is_best = best > 0;
     design->rdi.origin = entry->origin;
     return true;

@@ -98,9 +98,11 @@ GPtrArray *ini_read(const Source *source, GError **error)
 {
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func(free_section);
     g_autoptr(GString) line = g_string_new(NULL);
-    for (Lines lines = {source->text}; lines_next(&lines, line);)
+    for (Lines lines = {source->text}; lines_next(&lines, line);) {
+        g_string_replace(line, "\u00a0", " ", 0); /* which text copied from a page may hold */
         if (!read_line(sections, g_strstrip(line->str), (Origin){source->file, lines.number},
                        error))
             return NULL;
+    }
     return g_steal_pointer(&sections);
 }
