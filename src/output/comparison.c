@@ -25,8 +25,10 @@ Comparison *comparison_new(const Scenario *base, const SchedulerChoice *const *s
 
 void comparison_free(Comparison *comparison)
 {
-    for (int index = 0; comparison && index < comparison->schedulers * comparison->seeds; index++)
+    for (int index = 0; comparison && index < comparison->schedulers * comparison->seeds; index++) {
         g_clear_error(&comparison->records[index].error);
+        g_free(comparison->records[index].groups);
+    }
     g_free(comparison);
 }
 
@@ -52,6 +54,17 @@ static double observe(Quantity quantity, double own, double first)
     return quantity == DIFFERENCE ? own - first : first;
 }
 
+Estimate estimate_of(const double *sample, int runs)
+{
+    Estimate result = {runs, NAN, NAN};
+    if (runs > 0)
+        result.mean = gsl_stats_mean(sample, 1, runs);
+    if (runs > 1)
+        result.ci95 = gsl_cdf_tdist_Pinv(0.975, runs - 1) *
+                      gsl_stats_sd_m(sample, 1, runs, result.mean) / sqrt(runs);
+    return result;
+}
+
 static Estimate estimate(const Comparison *comparison, int scheduler, Figure figure,
                          Quantity quantity)
 {
@@ -64,13 +77,7 @@ static Estimate estimate(const Comparison *comparison, int scheduler, Figure fig
         if (isfinite(value))
             sample[runs++] = value;
     }
-    Estimate result = {runs, NAN, NAN};
-    if (runs > 0)
-        result.mean = gsl_stats_mean(sample, 1, runs);
-    if (runs > 1)
-        result.ci95 = gsl_cdf_tdist_Pinv(0.975, runs - 1) *
-                      gsl_stats_sd_m(sample, 1, runs, result.mean) / sqrt(runs);
-    return result;
+    return estimate_of(sample, runs);
 }
 
 Estimate comparison_mean(const Comparison *comparison, int scheduler, Figure figure)
@@ -107,6 +114,8 @@ json_t *comparison_to_json(const Comparison *comparison)
             array, record->error
                        ? summary_failure_to_json(record->error->message, &record->scenario)
                        : summary_to_json(&record->summary, &record->scenario));
+        if (record->groups)
+            groups_add_to_json(record->groups, json_array_get(array, index));
     }
     return array;
 }

@@ -11,6 +11,7 @@ enum { MOST_COMPARED_RUNS = 1000000 };
 typedef struct {
     Scenario scenario;
     Summary summary;
+    Groups *groups;
     GError *error; /* NULL unless it failed */
 } RunRecord;
 
@@ -50,6 +51,7 @@ typedef struct {
     double mean, ci95;
 } Estimate;
 
+Estimate estimate_of(const double *sample, int runs);
 Estimate comparison_mean(const Comparison *comparison, int scheduler, Figure figure);
 /* From the first scheduler, over the seeds on which both have the figure. The first has none, and
  * nor has a scheduler's own figure. */

@@ -102,27 +102,33 @@ static const char *copy_until(GString *page, const char *template, const char *m
     return at + strlen(marker);
 }
 
-static GString *compose(const json_t *data)
+static GString *compose(const unsigned char *template, const unsigned char *script,
+                        const json_t *data)
 {
     GString *page = g_string_new(NULL);
-    const char *rest = copy_until(page, (const char *)REPORT_PAGE, "@STYLE@");
+    const char *rest = copy_until(page, (const char *)template, "@STYLE@");
     g_string_append(page, (const char *)REPORT_STYLE);
     rest = copy_until(page, rest, "@DATA@");
     json_dump_callback(data, append_escaped, page, JSON_COMPACT | JSON_REAL_PRECISION(12));
     rest = copy_until(page, rest, "@SCRIPT@");
-    g_string_append(page, (const char *)REPORT_SCRIPT);
+    g_string_append(page, (const char *)script);
     return g_string_append(page, rest);
 }
 
-bool report_write(const char *folder, GError **error)
+bool report_write_page(const char *folder, const unsigned char *template,
+                       const unsigned char *script, const json_t *data, GError **error)
 {
-    g_autoptr(json_t) data = standings_read(folder, error);
-    if (!data || !describe_runs(folder, data, error))
-        return false;
-    g_autoptr(GString) page = compose(data);
+    g_autoptr(GString) page = compose(template, script, data);
     g_autofree char *path = g_build_filename(folder, "report.html", NULL);
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents_full(path, page->str, (gssize)page->len,
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
            fail(error, FAULT_RUN, "cannot write %s: %s", path, cause->message);
+}
+
+bool report_write(const char *folder, GError **error)
+{
+    g_autoptr(json_t) data = standings_read(folder, error);
+    return data && describe_runs(folder, data, error) &&
+           report_write_page(folder, REPORT_PAGE, REPORT_SCRIPT, data, error);
 }

@@ -4,7 +4,7 @@
 
 #include "model/error.h"
 
-enum { MOST_COLUMNS = 16 };
+enum { MOST_COLUMNS = 192 };
 
 typedef enum {
     COLUMN_TEXT,

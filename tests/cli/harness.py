@@ -1,5 +1,6 @@
 """What the command-line tests share. Each test runs in an empty folder of its own."""
 
+import contextlib
 import csv
 import json
 import os
@@ -23,6 +24,15 @@ def sample_facts(kind):
             if row["file"].startswith(kind + "/"):
                 facts.setdefault(SAMPLES / row["file"], {})[row["key"]] = row["value"]
     return facts
+
+
+def children(parent):
+    found = []
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with contextlib.suppress(OSError):
+            if f"\nPPid:\t{parent}\n" in status.read_text(errors="replace"):
+                found.append(int(status.parent.name))
+    return found
 
 
 class CliTest(unittest.TestCase):

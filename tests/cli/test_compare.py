@@ -10,10 +10,9 @@ import signal
 import statistics
 import subprocess
 import time
-from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from harness import PROGRAM, ROOT, CliTest
+from harness import PROGRAM, ROOT, CliTest, children
 
 INPUTS = ["-p", ROOT / "platforms/three-sites.xml", "-w", ROOT / "workloads/analytics.xml"]
 SMALL = ["-p", ROOT / "platforms/one-rack.xml", "-w", ROOT / "workloads/diamond.dax"]
@@ -72,8 +71,6 @@ class Figures(CompareTest):
             name: [self.json("run", *INPUTS, "-s", name, "--seed", seed) for seed in range(7, 11)]
             for name in ("fifo", "heft")
         }
-        for run in runs["fifo"] + runs["heft"]:
-            del run["users"], run["queues"]
         self.assertEqual(printed, runs["fifo"] + runs["heft"])
         self.assertEqual(self.load("out/summary.json"), printed)
         rows = self.figures("out")
@@ -303,13 +300,10 @@ class Folder(CompareTest):
 
     def test_the_runners_are_killed(self):
         process = self.start_endless(stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-        if not children.exists():
-            self.skipTest("this kernel does not list children")
         while process.poll() is None:  # a fresh runner takes the run that is left
-            for child in children.read_text().split():
+            for child in children(process.pid):
                 with contextlib.suppress(ProcessLookupError):
-                    os.kill(int(child), signal.SIGKILL)
+                    os.kill(child, signal.SIGKILL)
             time.sleep(0.01)
         self.assertEqual(process.wait(60), 1)
         self.assertIn(b"was killed", process.stderr.read())
