@@ -24,6 +24,8 @@ install(FILES ${PACKAGING}/slotsim.bash RENAME slotsim
 # systems drop share/doc.
 install(DIRECTORY platforms deployments workloads examples analysis docs DESTINATION ${DATA}
         PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS scripts/analyse DESTINATION ${DATA}/scripts)
+install(FILES scripts/common.sh DESTINATION ${DATA}/scripts)
 install(FILES README.md CHANGELOG.md DESTINATION ${DATA})
 
 set(CPACK_GENERATOR DEB)

@@ -22,7 +22,7 @@ _slotsim() {
         --trace) words="paje perfetto" ;;
         generate) words="platform workload" ;;
         --set)
-            words=$(_slotsim_listed '^  [a-z]' "$command" --help | sed 's/$/=/')
+            words=$(_slotsim_listed '^  [a-z]' "$command" --help | sed 's/=.*//; s/$/=/' | sort -u)
             compopt -o nospace 2>/dev/null
             ;;
         esac

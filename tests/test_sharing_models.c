@@ -1,7 +1,7 @@
 /* Our route table and our solver against SimGrid's own routes and flows. */
+#include "generate/scenarios.h"
 #include "sim/bridge.h"
 #include "sim/kernel.h"
-#include "generate/scenarios.h"
 #include "support/trial.h"
 
 enum { FLOWS = 120 };
@@ -32,6 +32,7 @@ static bool play_flows(const Scenario *scenario, Progress *progress, void *ends_
     Kernel kernel;
     if (!kernel_open(&kernel, scenario, progress, error))
         return false;
+    kernel.observers = &(Observers){0};
     g_autoptr(GRand) random = g_rand_new_with_seed(scenario->seed);
     const int workers = scenario->cluster->worker_count;
     PlannedFlow flows[FLOWS];
