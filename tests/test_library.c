@@ -29,12 +29,19 @@ static double figure_of_run(slotsim_inputs *inputs, const char *scheduler, uint3
 
 TEST(a_run_leaves_its_inputs_as_they_were)
 {
-    slotsim_inputs *inputs = slotsim_load(
-        &(slotsim_files){RACK, (const char *[]){"workloads/analytics.xml", NULL}}, NULL);
+    static const char chain[] =
+        "<workload><workflow id='w'><job id='a'><map tasks='2' input='1MB' work='1Gf'/></job>"
+        "<job id='b' after='a'><map tasks='2' input='1MB' work='1Gf'/></job></workflow></workload>";
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp("slotsim-XXXXXX", &path, NULL), NULL);
+    assert_true(g_file_set_contents(path, chain, -1, NULL));
+    slotsim_inputs *inputs =
+        slotsim_load(&(slotsim_files){RACK, (const char *[]){path, NULL}}, NULL);
+    g_unlink(path);
     const double before_s = figure_of_run(inputs, NULL, 7, NULL, "makespan_s");
     /* This merges jobs, and its model imposes settings. */
-    assert_true(figure_of_run(inputs, "ws", 7, "paper", "jobs") < 6);
-    assert_close(figure_of_run(inputs, "fifo", 7, "fast", "jobs"), 6);
+    assert_close(figure_of_run(inputs, "ws:conversion=cwc", 7, "paper", "jobs"), 1);
+    assert_close(figure_of_run(inputs, "fifo", 7, "fast", "jobs"), 2);
     assert_true(figure_of_run(inputs, "fifo", 7, "fast", "makespan_s") == before_s);
     slotsim_free_inputs(inputs);
 }
