@@ -19,8 +19,7 @@ struct slotsim_results {
     GPtrArray *schedulers; /* SchedulerChoice */
     char **simgrid_options;
     Comparison *runs;
-    Groups *groups; /* of a single run; NULL for a comparison */
-    bool has_folder;
+    bool is_comparison, has_folder;
 };
 
 /* One call of the library, from the caller's conventions to ours and back. */

@@ -49,11 +49,11 @@ void slotsim_print(const slotsim_results *results, FILE *stream)
 {
     Call call = call_begin(NULL);
     const RunRecord *first = results->runs->records;
-    if (results->groups) {
-        summary_print(&first->summary, &first->scenario, stream);
-        groups_print(results->groups, stream);
-    } else {
+    if (results->is_comparison) {
         comparison_print(results->runs, stream);
+    } else {
+        summary_print(&first->summary, &first->scenario, stream);
+        groups_print(first->groups, stream);
     }
     call_end(&call, NULL);
 }
@@ -61,12 +61,8 @@ void slotsim_print(const slotsim_results *results, FILE *stream)
 void slotsim_print_json(const slotsim_results *results, FILE *stream)
 {
     Call call = call_begin(NULL);
-    const RunRecord *first = results->runs->records;
-    g_autoptr(json_t) value = results->groups ? summary_to_json(&first->summary, &first->scenario)
-                                              : comparison_to_json(results->runs);
-    if (results->groups)
-        groups_add_to_json(results->groups, value);
-    json_print(value, stream);
+    g_autoptr(json_t) summaries = comparison_to_json(results->runs);
+    json_print(results->is_comparison ? summaries : json_array_get(summaries, 0), stream);
     call_end(&call, NULL);
 }
 

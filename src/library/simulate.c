@@ -97,8 +97,7 @@ static bool relay_progress(void *self, const Progress *progress)
     return relay->listener.progress(relay->listener.self, &relay->progress);
 }
 
-static void carry_out(slotsim_results *results, const Extent *extent,
-                      const slotsim_options *options, GError **error)
+static void carry_out(slotsim_results *results, const slotsim_options *options, GError **error)
 {
     const Inputs *inputs = results->inputs->loaded;
     const int runs = slotsim_run_count(results);
@@ -116,12 +115,12 @@ static void carry_out(slotsim_results *results, const Extent *extent,
                                 trace->to_s,
                                 trace->hosts && *trace->hosts ? trace->hosts : NULL,
                                 trace->workflows && *trace->workflows ? trace->workflows : NULL}};
-    if (extent->is_comparison) {
+    if (results->is_comparison) {
         compare_schedulers(results->runs, &run, MAX(options->jobs, 0), &results->has_folder, error);
         return;
     }
     RunRecord *only = results->runs->records;
-    run.groups = &results->groups;
+    run.groups = &only->groups;
     results->has_folder = run_scenario(&only->scenario, &run, &only->summary, error) && run.folder;
 }
 
@@ -134,9 +133,10 @@ static slotsim_results *simulate_all(slotsim_inputs *inputs, const Extent *exten
     slotsim_results *results = g_new(slotsim_results, 1);
     *results = (slotsim_results){g_rc_box_acquire(inputs), *inputs->loaded->cluster,
                                  g_ptr_array_new_with_free_func(free_choice),
-                                 g_strdupv((char **)options->simgrid_options)};
+                                 g_strdupv((char **)options->simgrid_options),
+                                 .is_comparison = extent->is_comparison};
     if (prepare(results, extent, options, &call))
-        carry_out(results, extent, options, &call.error);
+        carry_out(results, options, &call.error);
     if (!call_end(&call, error))
         g_clear_pointer(&results, slotsim_free_results);
     return results;
@@ -160,7 +160,6 @@ void slotsim_free_results(slotsim_results *results)
 {
     if (!results)
         return;
-    g_free(results->groups);
     comparison_free(results->runs);
     g_strfreev(results->simgrid_options);
     g_ptr_array_unref(results->schedulers);
