@@ -62,31 +62,30 @@ static void drop_if_unchanged(Load *load, int at)
         memmove(step, step + 1, (size_t)(--load->count - at) * sizeof *step);
 }
 
-static double watts(const slotsim_worker *server, Demand hosted)
+static double added_watts(const slotsim_worker *server, int hosted, int added)
 {
-    return slotsim_watts(&server->power, (double)demand_slots(hosted) / server_slots(server));
+    const double slots = server_slots(server);
+    return slotsim_watts(&server->power, (hosted + added) / slots) -
+           slotsim_watts(&server->power, hosted / slots);
 }
 
-double load_add(Load *load, Demand demand, double start_s, double end_s)
+void load_add(Load *load, Demand demand, double start_s, double end_s, double *energy_j)
 {
     if (end_s <= start_s)
-        return 0;
+        return;
     make_room_for_two(load);
     const int first = split(load, step_at(load, start_s), start_s);
-    double energy_j = 0;
     int at = first;
     for (; load->steps[at].from_s < end_s; at++) {
         if (at + 1 == load->count || load->steps[at + 1].from_s > end_s)
             split(load, at, end_s);
         LoadStep *step = &load->steps[at];
-        const double before_w = watts(load->server, step->hosted);
+        if (energy_j)
+            *energy_j += added_watts(load->server, demand_slots(step->hosted), demand_slots(demand)) * (step[1].from_s - step->from_s);
         step->hosted = demand_plus(step->hosted, demand);
-        energy_j +=
-            (watts(load->server, step->hosted) - before_w) * (step[1].from_s - step->from_s);
     }
     drop_if_unchanged(load, at);
     drop_if_unchanged(load, first);
-    return energy_j;
 }
 
 /* The first step from `at` on, and before `end_s`, that has no room; SLOTSIM_NONE if all have. */

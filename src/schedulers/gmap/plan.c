@@ -118,33 +118,37 @@ static void count_lateness(Plan *plan, int application, int sign)
     rank->lateness_s = rank->missed > 0 ? rank->lateness_s + sign * lateness_s : 0;
 }
 
-static void count_schedule(Plan *plan, int application, int sign)
-{
-    const Schedule *schedule = &plan->schedules[application];
-    double energy_j = 0;
+static void count_schedule(Plan *plan, int application, int sign, double *energy_j)
+{ const Schedule *schedule = &plan->schedules[application];
     for (int i = 0; i < schedule->lease_count; i++) {
         /* Loads change fastest at their ends. */
         const Lease *lease = &schedule->leases[sign > 0 ? i : schedule->lease_count - 1 - i];
         const VmKind *kind = application_kind(plan->batch->applications[application], lease->kind);
-        energy_j += load_add(&plan->loads[lease->server], demand_times(kind->demand, sign),
-                             lease->start_s, lease->end_s);
-    }
-    plan->rank.energy_j += energy_j;
+        load_add(&plan->loads[lease->server], demand_times(kind->demand, sign),
+                             lease->start_s, lease->end_s, energy_j); }
     count_lateness(plan, application, sign);
 }
 
 void plan_remove(Plan *plan, int application)
 {
-    count_schedule(plan, application, -1);
+    count_schedule(plan, application, -1, &plan->rank.energy_j);
     plan->schedules[application].lease_count = 0;
     plan->schedules[application].lateness_s = 0;
 }
 
-void plan_adopt(Plan *plan, int application, const Schedule *schedule)
+/* Leaves the rank for the caller to set. */
+static void replace_schedule(Plan *plan, int application, const Schedule *schedule)
 {
-    plan_remove(plan, application);
+    count_schedule(plan, application, -1, NULL);
     schedule_copy(&plan->schedules[application], schedule, bundle_count(plan, application));
-    count_schedule(plan, application, 1);
+    count_schedule(plan, application, 1, NULL);
+}
+
+void plan_copy(Plan *to, const Plan *from, const int *differing, int count)
+{
+    for (int i = 0; i < count; i++)
+        replace_schedule(to, differing[i], &from->schedules[differing[i]]);
+    to->rank = from->rank;
 }
 
 void plan_mark(Plan *plan, int application)
@@ -159,8 +163,8 @@ void plan_mark(Plan *plan, int application)
 void plan_undo(Plan *plan)
 {
     const Workspace *space = plan->workspace;
-    plan_adopt(plan, space->mark.application, &space->mark.schedule);
-    plan->rank = space->mark.rank; /* free of the trial's rounding */
+    replace_schedule(plan, space->mark.application, &space->mark.schedule);
+    plan->rank = space->mark.rank; 
 }
 
 int plan_vm_count(const Plan *plan)
@@ -234,7 +238,7 @@ static void time_run(Timing *timing, Run *run, int kind_number, double ready_s, 
     }
     run->lease = *latest;
     run->end_s = run->start_s + length_s;
-    timing->energy_j += load_add(load, kind->demand, lease->end_s, run->end_s);
+    load_add(load, kind->demand, lease->end_s, run->end_s, &timing->energy_j);
     lease->end_s = run->end_s;
 }
 

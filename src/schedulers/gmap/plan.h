@@ -68,8 +68,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
  * is ready and its server has room; if there is no room to keep it for the next, it boots again. */
 void plan_time(Plan *plan, int application);
 void plan_remove(Plan *plan, int application);
-/* Gives the application a schedule from another plan of the batch. Room is not checked. */
-void plan_adopt(Plan *plan, int application, const Schedule *schedule);
+/* For two plans of one batch that differ only in those applications. */
+void plan_copy(Plan *to, const Plan *from, const int *differing, int count);
 
 /* plan_undo goes back to plan_mark, if only that application has changed since. */
 void plan_mark(Plan *plan, int application);

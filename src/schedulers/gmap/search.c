@@ -8,11 +8,13 @@ typedef struct {
 
 enum { UNUSED = -1, RULED_OUT = -2 };
 
+/* Each try times the application, and a large one has hundreds of VMs. */
+enum { MOST_MERGERS_TRIED = 8 };
+
 typedef struct {
     const Search *search;
     Random *random;
     Plan *plan, *best;
-    Rank best_rank;
     int *changed, changed_count; /* the applications in which the two plans differ */
     bool *has_changed;
 
@@ -114,6 +116,13 @@ static bool overlaps(const Run *run, const Span *spans, int count)
     return spans[last_before].start_s < run->end_s && spans[last_before].end_s > run->start_s;
 }
 
+static void rule_out_server(Walk *walk, int server, int vm_count)
+{
+    for (int vm = 0; vm < vm_count; vm++)
+        if (walk->server_of_vm[vm] == server)
+            walk->server_of_vm[vm] = RULED_OUT;
+}
+
 /* Merges the bundle's VM into the first that is idle whenever it works, if that ranks better. */
 static void pack(Walk *walk, int application, int bundle)
 {
@@ -126,11 +135,18 @@ static void pack(Walk *walk, int application, int bundle)
         if (walk->server_of_vm[run->vm.number] >= 0 && overlaps(run, walk->spans, span_count))
             walk->server_of_vm[run->vm.number] = RULED_OUT;
 
+    /* An idle slot costs nothing, so a merger of slots gains only by the change of server. */
+    const Application *described = plan->batch->applications[application];
+    const bool is_slot = !application_kind(described, kind_of_bundle(described, bundle))->type;
+    if (is_slot)
+        rule_out_server(walk, runs[bundle].vm.server, count);
+
     const Rank before = plan->rank;
     plan_mark(plan, application);
-    for (int vm = 0; vm < count; vm++) {
+    for (int vm = 0, tried = 0; vm < count && tried < MOST_MERGERS_TRIED; vm++) {
         if (walk->server_of_vm[vm] < 0)
             continue;
+        tried++;
         for (Run *run = runs; run < runs + count; run++)
             if (run->vm.number == own)
                 run->vm = (Vm){vm, walk->server_of_vm[vm]};
@@ -138,6 +154,8 @@ static void pack(Walk *walk, int application, int bundle)
         if (compare(walk, plan->rank, before) < 0)
             return;
         plan_undo(plan);
+        if (is_slot)
+            rule_out_server(walk, walk->server_of_vm[vm], count);
     }
 }
 
@@ -150,13 +168,9 @@ static void note_change(Walk *walk, int application)
 
 static void remember_as_best(Walk *walk)
 {
-    for (int i = 0; i < walk->changed_count; i++) {
-        const int application = walk->changed[i];
-        plan_adopt(walk->best, application, &walk->plan->schedules[application]);
-        walk->has_changed[application] = false;
-    }
-    walk->changed_count = 0;
-    walk->best_rank = walk->plan->rank;
+    plan_copy(walk->best, walk->plan, walk->changed, walk->changed_count);
+    while (walk->changed_count > 0)
+        walk->has_changed[walk->changed[--walk->changed_count]] = false;
 }
 
 static void step(Walk *walk)
@@ -170,7 +184,7 @@ static void step(Walk *walk)
     if (walk->search->saves_energy)
         pack(walk, application, bundle);
     note_change(walk, application);
-    if (compare(walk, plan->rank, walk->best_rank) < 0)
+    if (compare(walk, plan->rank, walk->best->rank) < 0)
         remember_as_best(walk);
 }
 

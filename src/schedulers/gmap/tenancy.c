@@ -34,14 +34,14 @@ void tenancy_update(Tenancy *tenancy, const slotsim_context *sim, Cloud *cloud)
         for (int slot = 0; slot < server_slots(worker); slot++)
             load_add(&cloud->loads[server],
                      one_slot(slot < worker->slots[SLOTSIM_MAP] ? SLOTSIM_MAP : SLOTSIM_REDUCE),
-                     cloud->now_s, slotsim_slot_planned_until(sim, server, slot));
+                     cloud->now_s, slotsim_slot_planned_until(sim, server, slot), NULL);
     }
     Surplus *all = (Surplus *)tenancy->surplus->data;
     guint kept = 0;
     for (guint i = 0; i < tenancy->surplus->len; i++) {
         if (all[i].end_s <= cloud->now_s)
             continue;
-        load_add(&cloud->loads[all[i].server], all[i].demand, all[i].start_s, all[i].end_s);
+        load_add(&cloud->loads[all[i].server], all[i].demand, all[i].start_s, all[i].end_s, NULL);
         all[kept++] = all[i];
     }
     g_array_set_size(tenancy->surplus, kept);
