@@ -123,8 +123,10 @@ static void rule_out_server(Walk *walk, int server, int vm_count)
             walk->server_of_vm[vm] = RULED_OUT;
 }
 
-/* Merges the bundle's VM into the first that is idle whenever it works, if that ranks better. */
-static void pack(Walk *walk, int application, int bundle)
+/* Merges the bundle's VM into the first that is idle whenever it works, if that ranks better.
+ * It never goes back to the VM that the bundle has just left: that would undo every move that was
+ * kept by chance, and the search could not leave a local optimum. */
+static void pack(Walk *walk, int application, int bundle, Vm left)
 {
     Plan *plan = walk->plan;
     Run *runs = plan->schedules[application].runs;
@@ -138,8 +140,11 @@ static void pack(Walk *walk, int application, int bundle)
     /* An idle slot costs nothing, so a merger of slots gains only by the change of server. */
     const Application *described = plan->batch->applications[application];
     const bool is_slot = !application_kind(described, kind_of_bundle(described, bundle))->type;
-    if (is_slot)
+    walk->server_of_vm[left.number] = RULED_OUT;
+    if (is_slot) {
         rule_out_server(walk, runs[bundle].vm.server, count);
+        rule_out_server(walk, left.server, count);
+    }
 
     const Rank before = plan->rank;
     plan_mark(plan, application);
@@ -179,10 +184,11 @@ static void step(Walk *walk)
     const int application = plan->rank.missed > 0 ? plan->late[pick(walk, plan->rank.missed)]
                                                   : pick(walk, plan->batch->count);
     const int bundle = pick(walk, bundle_count(plan, application));
+    const Vm left = plan->schedules[application].runs[bundle].vm;
     if (!migrate(walk, application, bundle))
         return;
     if (walk->search->saves_energy)
-        pack(walk, application, bundle);
+        pack(walk, application, bundle, left);
     note_change(walk, application);
     if (compare(walk, plan->rank, walk->best->rank) < 0)
         remember_as_best(walk);

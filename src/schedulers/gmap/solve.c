@@ -115,6 +115,8 @@ Solution gmap_solve(const Batch *batch, const Options *options)
     for (int i = 0; i < batch->count; i++)
         if (solution.plan->schedules[i].lease_count == 0)
             plan_remove(solution.bdops, i);
+    plan_recount(solution.plan);
+    plan_recount(solution.bdops);
     return solution;
 }
 

@@ -19,7 +19,7 @@ static void survey_routes(slotsim_context *sim, Cloud *cloud)
     double *route = cloud->routes = g_new(double, (size_t)cloud->count *(size_t)cloud->count);
     for (int from = 0; from < cloud->count; from++)
         for (int to = 0; to < cloud->count; to++)
-            *route++ = slotsim_route_bandwidth(sim, from, to);
+            *route++ = slotsim_declared_route_bandwidth(sim, from, to);
 }
 
 typedef struct {
