@@ -1,8 +1,6 @@
 /* The overheads of a real cluster against hand arithmetic. */
 #include "support/scripted.h"
 
-#define FOR_EACH_MODEL(model) \
-    for (SharingModel model = MODEL_FAST; (model) <= MODEL_PAPER; (model)++)
 #define JOB(name, phases) "<workflow id='" name "'><job id='j'>" phases "</job></workflow>"
 #define SECOND_MAP "<map tasks='1' work='1Gf'/>"
 
@@ -10,8 +8,7 @@
  * reduce to 13, commit to 13.25. */
 TEST(overheads_add_up_and_count_in_the_jobs_time)
 {
-    FOR_EACH_MODEL(model)
-    {
+    FOR_EACH_MODEL (model) {
         const Outcome *outcome = trial_run((Trial){
             STAR("0", "1"), ONE_JOB("<map tasks='1' work='2Gf'/><reduce tasks='1' work='4Gf'/>"),
             "heartbeat=0 job-startup=3 task-launch=0.5 reduce-delay=1 shuffle-startup=2 "
@@ -75,8 +72,7 @@ TEST(contention_and_shared_cores_do_not_multiply)
 
 TEST(a_suspended_launch_goes_on_where_it_stopped)
 {
-    FOR_EACH_MODEL(model)
-    {
+    FOR_EACH_MODEL (model) {
         const Trial trial = {STAR("0", "1"), ONE_JOB(SECOND_MAP), "task-launch=5", model};
         const Outcome *outcome =
             scripted_run(trial, (const Move[]){{1, LAUNCH}, {3, SUSPEND}, {10, RESUME}, {0}});

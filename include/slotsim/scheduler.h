@@ -108,7 +108,7 @@ typedef struct slotsim_job {
     double predicted_end_s;         /* NaN unless slotsim_predict gave one */
     const slotsim_vm_type *vm[SLOTSIM_PHASES]; /* NULL if any slot will do */
     /* By predecessor, or NULL. A map waits in its slot until these have come from the worker of
-     * that job's last task, at slotsim_route_bandwidth. */
+     * that job's last task, at slotsim_declared_route_bandwidth. */
     const double *edge_bytes;
 } slotsim_job;
 
@@ -303,6 +303,8 @@ void slotsim_keep_offering(slotsim_context *sim);
 double slotsim_bandwidth(slotsim_context *sim, int worker);
 /* Of the narrowest link from one worker to another, whatever else uses it; INFINITY if none. */
 double slotsim_route_bandwidth(slotsim_context *sim, int from, int to);
+/* The same, whatever a profile has done to it. */
+double slotsim_declared_route_bandwidth(slotsim_context *sim, int from, int to);
 slotsim_task_cost slotsim_estimate(const slotsim_context *sim, const slotsim_job *job,
                                    slotsim_phase phase, int task);
 /* The workers on which a task would need no fetch, if what precedes it runs as planned: for a

@@ -177,15 +177,27 @@ bool slotsim_output_follows_tasks(const slotsim_context *sim)
     return sim->scenario->model != MODEL_PAPER;
 }
 
-double slotsim_route_bandwidth(slotsim_context *sim, int from, int to)
+static double narrowest(Sim *sim, int from, int to, bool as_declared)
 {
     double latency_s = 0, bandwidth = INFINITY;
     if (!may_ask_of_worker(sim, from) || !may_ask_of_worker(sim, to))
         return INFINITY;
     const Path path = controller_path(sim, from, to, &latency_s);
-    for (int i = 0; i < path.count; i++)
-        bandwidth = MIN(bandwidth, links_at(&sim->kernel.links, path.links[i])->bandwidth);
+    for (int i = 0; i < path.count; i++) {
+        const Link *link = links_at(&sim->kernel.links, path.links[i]);
+        bandwidth = MIN(bandwidth, as_declared ? link->declared_bandwidth : link->bandwidth);
+    }
     return bandwidth;
+}
+
+double slotsim_route_bandwidth(slotsim_context *sim, int from, int to)
+{
+    return narrowest(sim, from, to, false);
+}
+
+double slotsim_declared_route_bandwidth(slotsim_context *sim, int from, int to)
+{
+    return narrowest(sim, from, to, true);
 }
 
 int slotsim_queue_count(const slotsim_context *sim)

@@ -60,7 +60,7 @@ static double edge_wait_s(const Attempt *attempt)
     for (int i = 0; i < job->predecessor_count; i++) {
         const JobRun *sender = &sim->jobs[job->predecessors[i]];
         const double bandwidth =
-            slotsim_route_bandwidth(sim, sender->last_worker, attempt->view.worker);
+            slotsim_declared_route_bandwidth(sim, sender->last_worker, attempt->view.worker);
         wait_s = MAX(wait_s, sender->view.end_s + job->edge_bytes[i] / bandwidth - sim->kernel.now);
     }
     return wait_s > instant_width(sim->kernel.now) ? wait_s : 0;

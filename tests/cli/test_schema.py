@@ -7,6 +7,7 @@ import unittest
 from harness import ROOT, CliTest
 
 EVERYTHING = """<workload version="1">
+  <vm-type id="v" cpu="2" memory="4GiB"/>
   <workflow id="w" submit="1.5 min" deadline="2h" profit="5e3" penalty="0.5" user="u" queue="q"
             priority="-1">
     <job id="b" after="a">
@@ -17,7 +18,8 @@ EVERYTHING = """<workload version="1">
         <task input="1MiB" work="3Gf" output="0"><replica host="x"/><replica host="y"/></task>
       </map>
     </job>
-    <job id="a"><map tasks="1" output-ratio="0"/></job>
+    <edge from="a" to="b" data="3MB"/>
+    <job id="a"><map tasks="1" output-ratio="0" vm="v"/></job>
   </workflow>
   <traffic from="x" to="y" rate="50MBps" start="1s" end="10min" on="20s" off="40s"/>
 </workload>"""
@@ -54,6 +56,8 @@ class Schema(CliTest):
             ("3Gf", "3s"),
             ("50MBps", "50s"),
             ('to="y"', ""),
+            ('cpu="2"', 'cpu="0"'),
+            ('from="a"', ""),
             ("5e3", "lots"),
             ('skew="1"', 'skew="11"'),
             ('tasks="1"', 'tasks="0"'),

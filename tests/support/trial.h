@@ -15,6 +15,8 @@
     PLATFORM("<cluster id='c' prefix='h' suffix='' radical='" radical "' speed='1Gf' core='" cores \
              "' bw='100MBps' lat='0'/>")
 
+#define FOR_EACH_MODEL(model) \
+    for (SharingModel model = MODEL_FAST; (model) <= MODEL_PAPER; (model)++)
 #define FOR_EACH_SHARED_MODEL(model) \
     for (SharingModel model = MODEL_FAST; (model) <= MODEL_SIMGRID; (model)++)
 
