@@ -9,6 +9,8 @@
 #include "output/text.h"
 #include "report/sweep_report.h"
 
+#define THIS_PROGRAM "/proc/self/exe"
+
 enum { NO_TASK = -1, MOST_LEVELS_SHOWN = 8 };
 
 static const slotsim_parameter TASK_PARAMETER = {"--slurm-task", SLOTSIM_COUNT, .max = G_MAXINT};
@@ -177,16 +179,18 @@ static bool show_progress(void *self, const Progress *progress G_GNUC_UNUSED)
     Attendance *attendance = self;
     const double elapsed_s = terminal_elapsed_s(&attendance->terminal);
     const Tally now = journal_tally(attendance->sweep->journal);
-    const int ended = now.succeeded + now.failed, fresh = ended - attendance->sweep->before.succeeded;
+    const int ended = now.succeeded + now.failed,
+              fresh = ended - attendance->sweep->before.succeeded;
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%3d%%  %s of %s in %s", 100 * ended / (ended + now.missing),
-            count_text(ended).text, counted(ended + now.missing, "run").text,
-            units_format(round(elapsed_s), SLOTSIM_SECONDS).text);
+                    count_text(ended).text, counted(ended + now.missing, "run").text,
+                    units_format(round(elapsed_s), SLOTSIM_SECONDS).text);
     if (now.failed > 0)
         g_string_append_printf(line, ", %s failed", count_text(now.failed).text);
     if (fresh > 0)
-        g_string_append_printf(line, ", about %s left",
-                units_format(ceil(elapsed_s / fresh * now.missing), SLOTSIM_SECONDS).text);
+        g_string_append_printf(
+            line, ", about %s left",
+            units_format(ceil(elapsed_s / fresh * now.missing), SLOTSIM_SECONDS).text);
     return terminal_show(&attendance->terminal, "%s", line->str);
 }
 
@@ -204,7 +208,9 @@ static bool make_runs(const Sweep *sweep, PoolUse *use, GError **error)
     const Watcher watcher = {show_progress, &attendance};
     const Execution execution = {sweep->plan, sweep->journal, sweep->bounds, &watcher};
     if (sweep->slurm) {
-        slurm_run(&(Submission){execution, sweep->experiment, sweep->folder, announce}, error);
+        g_autofree char *program = g_file_read_link(THIS_PROGRAM, NULL);
+        slurm_run(&(Submission){execution, program, sweep->experiment, sweep->folder, announce},
+                  error);
     } else {
         g_autoptr(GArray) runs = journal_missing(sweep->journal);
         if (!execute_runs(&execution, runs, use, error) && terminal_was_interrupted()) {
@@ -249,7 +255,7 @@ void command_sweep(char **arguments, GPtrArray *notices, GError **error)
     g_auto(Sweep) sweep = {0};
     g_autoptr(Source) source = parse_options(arguments, &sweep, error);
     sweep.plan = source ? plan_read(source, error) : NULL;
-    sweep.journal = sweep.plan ? journal_new(sweep.plan, sweep.folder, error) : NULL;
+    sweep.journal = sweep.plan ? journal_new(sweep.plan, sweep.folder, THIS_PROGRAM, error) : NULL;
     if (!sweep.journal)
         return;
     if (sweep.task != NO_TASK)

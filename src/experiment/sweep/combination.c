@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "experiment/choice.h"
+#include "experiment/plugin.h"
 #include "experiment/sweep/instance.h"
 #include "generate/registry.h"
 #include "schedulers/registry.h"
@@ -9,6 +11,7 @@
 struct Combiner {
     const Design *design;
     GHashTable *taken;                    /* the Assignments that reached a parameter */
+    GHashTable *plugins;                  /* by path; open for their lists of parameters */
     GHashTable *offered[PART_COUNT];      /* the names of the parameters met so far */
     GPtrArray *factor_keys[MOST_FACTORS]; /* an Assignment for each key that the factor sets */
 };
@@ -38,10 +41,16 @@ static GPtrArray *keys_of(const Factor *factor)
     return keys;
 }
 
+static void close_plugin(void *plugin)
+{
+    plugin_close(plugin);
+}
+
 Combiner *combiner_new(const Design *design)
 {
     Combiner *combiner = g_new(Combiner, 1);
-    *combiner = (Combiner){design, g_hash_table_new(NULL, NULL)};
+    *combiner = (Combiner){design, g_hash_table_new(NULL, NULL),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_plugin)};
     for (Part part = 0; part < PART_COUNT; part++)
         combiner->offered[part] = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < design->factors->len; i++)
@@ -52,6 +61,7 @@ Combiner *combiner_new(const Design *design)
 void combiner_free(Combiner *combiner)
 {
     g_hash_table_unref(combiner->taken);
+    g_hash_table_unref(combiner->plugins);
     for (Part part = 0; part < PART_COUNT; part++)
         g_hash_table_unref(combiner->offered[part]);
     for (guint i = 0; i < combiner->design->factors->len; i++)
@@ -137,11 +147,21 @@ static char **settle(const Mix *mix, Part part, const slotsim_parameter *list, c
     return settled;
 }
 
-static bool find_parameters(Part part, const char *name, const slotsim_parameter **list,
-                            GError **error)
+static const slotsim_scheduler *find_policy(GHashTable *plugins, const char *name, GError **error)
+{
+    if (plugin_path_length(name) == 0)
+        return scheduler_find(name, error);
+    Plugin *plugin = g_hash_table_lookup(plugins, name);
+    if (!plugin && (plugin = plugin_open(name, error)))
+        g_hash_table_insert(plugins, (char *)plugin->file, plugin);
+    return plugin ? &plugin->guarded : NULL;
+}
+
+static bool find_parameters(const Combiner *combiner, Part part, const char *name,
+                            const slotsim_parameter **list, GError **error)
 {
     if (part == PART_SCHEDULER) {
-        const slotsim_scheduler *policy = scheduler_find(name, error);
+        const slotsim_scheduler *policy = find_policy(combiner->plugins, name, error);
         *list = policy ? policy->parameters : NULL;
         return policy != NULL;
     }
@@ -159,16 +179,19 @@ static bool complete(const Mix *mix, Part part, Stated by, char **text, GError *
 {
     if (part != PART_SCHEDULER && !names_a_preset(*text))
         return true;
-    g_auto(GStrv) halves = g_strsplit(*text, ":", 2);
+    const size_t length =
+        part == PART_SCHEDULER ? scheduler_name_length(*text) : strcspn(*text, ":");
+    g_autofree char *name = g_strndup(*text, length);
+    const char *attached = (*text)[length] ? *text + length + 1 : NULL;
     const slotsim_parameter *list = NULL;
-    if (!find_parameters(part, halves[0], &list, error))
+    if (!find_parameters(mix->combiner, part, name, &list, error))
         return fail_within(error, by.assignment->origin);
-    g_auto(GStrv) settled = settle(mix, part, list, halves[1], by, error);
+    g_auto(GStrv) settled = settle(mix, part, list, attached, by, error);
     if (!settled)
         return false;
     g_autofree char *joined = g_strjoinv(",", settled);
     g_free(*text);
-    *text = g_strconcat(halves[0], *joined ? ":" : NULL, joined, NULL);
+    *text = g_strconcat(name, *joined ? ":" : NULL, joined, NULL);
     return true;
 }
 

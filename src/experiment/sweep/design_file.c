@@ -102,7 +102,7 @@ static bool read_rdi(Design *design, const IniEntry *entry, GError **error)
             error, entry->origin,
             "rdi takes the best end and a figure; write 'min makespan_s' or 'max profit'");
     g_free(design->rdi.figure);
-    design->rdi.figure = g_ascii_strdown(words[1], -1);
+    design->rdi.figure = g_strdup(words[1]);
     design->rdi.greatest_is_best = best > 0;
     design->rdi.origin = entry->origin;
     return true;

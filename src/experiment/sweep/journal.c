@@ -40,10 +40,10 @@ struct Journal {
 };
 
 /* A scheduler that has been edited and rebuilt is as much a new input as an edited workload. */
-static bool identify_program(Journal *journal, GError **error)
+static bool identify_program(Journal *journal, const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GMappedFile) program = g_mapped_file_new("/proc/self/exe", false, &cause);
+    g_autoptr(GMappedFile) program = g_mapped_file_new(path, false, &cause);
     if (!program)
         return fail(error, FAULT_RUN, "cannot tell which build this is: %s", cause->message);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
@@ -61,7 +61,8 @@ static void free_page(void *page)
     g_free(page);
 }
 
-Journal *journal_new(const Plan *plan, const char *sweep_folder, GError **error)
+Journal *journal_new(const Plan *plan, const char *sweep_folder, const char *program,
+                     GError **error)
 {
     g_autoptr(Journal) journal = g_new(Journal, 1);
     *journal = (Journal){
@@ -70,7 +71,7 @@ Journal *journal_new(const Plan *plan, const char *sweep_folder, GError **error)
         .pages = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_page),
         .marks = g_new0(Mark, plan->runs),
         .counts = {[MISSING] = (int)g_hash_table_size(plan->by_digest) * plan->design->seeds}};
-    return identify_program(journal, error) ? g_steal_pointer(&journal) : NULL;
+    return identify_program(journal, program, error) ? g_steal_pointer(&journal) : NULL;
 }
 
 void journal_free(Journal *journal)

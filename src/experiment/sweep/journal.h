@@ -16,8 +16,10 @@ typedef struct {
     int outdated; /* missing runs that another build of slotsim has made */
 } Tally;
 
-/* Reads and writes nothing of the folder yet. The plan must outlive the journal. */
-Journal *journal_new(const Plan *plan, const char *sweep_folder, GError **error);
+/* Reads and writes nothing of the folder yet. The plan must outlive the journal. `program` is the
+ * file that holds this code: only runs made by one with the same contents count. */
+Journal *journal_new(const Plan *plan, const char *sweep_folder, const char *program,
+                     GError **error);
 void journal_free(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 

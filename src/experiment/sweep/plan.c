@@ -101,6 +101,12 @@ static void mix_in_choice(GChecksum *checksum, const SchedulerChoice *choice)
     g_checksum_update(checksum, (const guchar *)values, (gssize)size);
 }
 
+static void mix_in_hash(const Plan *plan, GChecksum *checksum, const char *file, const char *sha256)
+{
+    mix_in(checksum, sha256);
+    g_hash_table_insert(plan->hashes, (char *)g_intern_string(file), g_strdup(sha256));
+}
+
 static const SchedulerChoice *share_scheduler(const Plan *plan, const Combination *combination,
                                               GChecksum *checksum, GError **error)
 {
@@ -115,11 +121,10 @@ static const SchedulerChoice *share_scheduler(const Plan *plan, const Combinatio
         g_hash_table_insert(plan->schedulers, g_strdup(text), choice);
     }
     mix_in_choice(checksum, choice);
-    const Queues *queues = choice->queues;
-    if (queues && queues->file) {
-        mix_in(checksum, queues->sha256);
-        g_hash_table_insert(plan->hashes, (char *)queues->file, g_strdup(queues->sha256));
-    }
+    if (choice->queues && choice->queues->file)
+        mix_in_hash(plan, checksum, choice->queues->file, choice->queues->sha256);
+    if (choice->plugin)
+        mix_in_hash(plan, checksum, choice->plugin->file, choice->plugin->sha256);
     return choice;
 }
 

@@ -91,8 +91,9 @@ static void name_columns(const Gathering *gathering)
     const json_t *value = NULL;
     json_object_foreach(keys, key, value)
     {
-        const bool taken =
-            design_find_factor(gathering->plan->design, key) || g_strv_contains(ours, key);
+        const bool taken = design_find_factor(gathering->plan->design, key) ||
+                           g_strv_contains(ours, key) ||
+                           !g_ascii_isalpha(*key); /* a plug-in's key might pass for a formula */
         g_autoptr(json_t) name = json_sprintf("%s%s", taken ? "summary." : "", key);
         if (!json_is_string(value))
             json_object_set(gathering->figures, key, name);
@@ -101,18 +102,19 @@ static void name_columns(const Gathering *gathering)
     }
 }
 
-static char *make_header(const Gathering *gathering)
+static void write_header(const Gathering *gathering, CsvFile *file)
 {
     const Design *design = gathering->plan->design;
-    GString *header = g_string_new(NULL);
     for (guint i = 0; i < design->factors->len; i++)
-        g_string_append_printf(header, "%s,", design_factor(design, i)->name);
-    g_string_append(header, "seed,status,rdi,");
+        csv_file_text(file, design_factor(design, i)->name);
+    csv_file_text(file, "seed");
+    csv_file_text(file, "status");
+    csv_file_text(file, "rdi");
     const char *key = NULL;
     const json_t *name = NULL;
-    json_object_foreach(gathering->columns, key, name)
-        g_string_append_printf(header, "%s,", json_string_value(name));
-    return g_string_free(g_string_append(header, "error"), false);
+    json_object_foreach(gathering->columns, key, name) csv_file_text(file, json_string_value(name));
+    csv_file_text(file, "error");
+    csv_file_end_row(file);
 }
 
 static void write_value(CsvFile *file, const json_t *value)
@@ -147,10 +149,10 @@ static void write_row(const Gathering *gathering, CsvFile *file, int run, const 
 
 static bool write_table(const Gathering *gathering, const char *folder, GError **error)
 {
-    g_autofree char *header = make_header(gathering);
-    CsvFile *file = csv_file_open(folder, PARTIAL, header, error);
+    CsvFile *file = csv_file_open(folder, PARTIAL, NULL, error);
     if (!file)
         return false;
+    write_header(gathering, file);
     for (int run = 0; run < gathering->plan->runs && !*error; run++) {
         g_autoptr(json_t) entry = read_entry(gathering, run, error);
         write_row(gathering, file, run, entry);

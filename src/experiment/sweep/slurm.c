@@ -93,9 +93,8 @@ static char *submit(const Submission *submission, const char *name, GError **err
         return NULL;
 
     g_autofree char *script = g_build_filename(folder, "task.sh", NULL);
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    const char *const command[] = {
-        script, program, "sweep", submission->experiment, "-o", submission->folder, NULL};
+    const char *const command[] = {script, submission->program, "sweep", submission->experiment,
+                                   "-o",   submission->folder,  NULL};
     const JobArray array = {
         name, tasks, execution->bounds.processes, folder, design->slurm.options, command};
     char *job = slurm_submit(&array, error);

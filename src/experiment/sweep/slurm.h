@@ -7,7 +7,7 @@
 
 typedef struct {
     Execution execution;                            /* its processes limit the tasks at a time */
-    const char *experiment, *folder;                /* absolute */
+    const char *program, *experiment, *folder;      /* absolute */
     void (*announce)(void *self, const char *news); /* is given the watcher's self */
 } Submission;
 
