@@ -115,19 +115,31 @@ static void print_factor(const Factor *factor)
               factor->levels->len > MOST_LEVELS_SHOWN ? " ..." : "");
 }
 
+/* Rows that take the result of another run. */
+static int shared_runs(const Sweep *sweep)
+{
+    return sweep->plan->runs - sweep->before.succeeded - sweep->before.missing;
+}
+
 static void print_json(const Sweep *sweep, json_t *more)
 {
     g_autoptr(json_t) object = plan_to_json(sweep->plan);
+    json_object_set_new(object, "shared", json_integer(shared_runs(sweep)));
     json_object_set_new(object, "reused", json_integer(sweep->before.succeeded));
     json_object_update_new(object, more);
     json_print(object, stdout);
 }
 
-static void print_runs(const Plan *plan)
+static void print_runs(const Sweep *sweep)
 {
+    const Plan *plan = sweep->plan;
     print_row(stdout, "Runs", "%s: %s on %s", count_text(plan->runs).text,
               counted(plan->treatments->len, "treatment").text,
               counted(plan->design->seeds, "seed").text);
+    if (shared_runs(sweep) > 0)
+        print_row(stdout, "Shared", "%s, which come to the same as others",
+                  count_text(shared_runs(sweep)).text);
+    print_row(stdout, "Reused", "%s", count_text(sweep->before.succeeded).text);
 }
 
 static void present_plan(const Sweep *sweep)
@@ -139,8 +151,7 @@ static void present_plan(const Sweep *sweep)
     const Design *design = sweep->plan->design;
     for (guint i = 0; i < design->factors->len; i++)
         print_factor(design_factor(design, i));
-    print_runs(sweep->plan);
-    print_row(stdout, "Reused", "%s", count_text(sweep->before.succeeded).text);
+    print_runs(sweep);
     print_row(stdout, "To run", "%s", count_text(sweep->before.missing).text);
 }
 
@@ -158,8 +169,7 @@ static void present_outcome(const Sweep *sweep, const Outcome *outcome, const Po
                       "results", json_text(table)));
         return;
     }
-    print_runs(sweep->plan);
-    print_row(stdout, "Reused", "%s", count_text(sweep->before.succeeded).text);
+    print_runs(sweep);
     if (measured)
         print_row(stdout, "Ran", "%s, up to %d at a time; the largest took %s",
                   count_text(ran).text, use->most_at_once,

@@ -88,7 +88,8 @@ class Results(SweepTest):
         self.assertEqual(self.columns("scheduler.placement", "planner", "scheduler"), expected)
 
     def test_levels_that_come_to_the_same_are_run_once(self):
-        self.assertEqual(self.sweep(GENERATED + "[name a]\n[name =b,\"c]\n")["ran"], 1)
+        outcome = self.sweep(GENERATED + '[name a]\n[name =b,"c]\n')
+        self.assertEqual((outcome["ran"], outcome["shared"]), (1, 1))
         first, second = self.columns("name", "makespan_s")
         self.assertEqual(second, ("'=b,\"c", first[1]))
 

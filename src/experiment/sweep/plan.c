@@ -88,12 +88,14 @@ static const InputSpec *share_inputs(const Planner *planner, Combination *combin
     return spec;
 }
 
-/* By the values that matter, if the policy can tell which do. */
+/* By the values that matter, if the policy can tell which do. A plug-in is not asked, since a crash
+ * here would end the sweep. */
 static void mix_in_choice(GChecksum *checksum, const SchedulerChoice *choice)
 {
     const slotsim_scheduler *policy = choice->policy;
-    mix_in(checksum, policy->simplify ? policy->name : choice->label);
-    if (!policy->simplify)
+    const bool simplifies = policy->simplify && !choice->plugin;
+    mix_in(checksum, simplifies ? policy->name : choice->label);
+    if (!simplifies)
         return;
     const size_t size = (size_t)parameters_count(policy->parameters) * sizeof(double);
     g_autofree double *values = g_memdup2(choice->parameters, size);
