@@ -17,7 +17,8 @@ CsvFile *csv_file_open(const char *folder, const char *name, const char *header,
     CsvFile file;
     if (!text_file_open(&file.rows, folder, name, error))
         return NULL;
-    g_string_append_printf(file.rows.text, "%s\n", header);
+    if (header)
+        g_string_append_printf(file.rows.text, "%s\n", header);
     return g_memdup2(&file, sizeof file);
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct CsvFile CsvFile;
 
+/* Without a header, the first row is the caller's to write. */
 CsvFile *csv_file_open(const char *folder, const char *name, const char *header, GError **error);
 /* Frees the file. A failure to write at any point is reported here. */
 bool csv_file_close(CsvFile *file, GError **error);

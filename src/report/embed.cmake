@@ -12,9 +12,9 @@ function(embed_report_files target symbol)
   target_sources(${target} PRIVATE ${source})
 endfunction()
 
-embed_report_files(slotsim_core REPORT_PAGE page.html)
+embed_report_files(slotsim_core REPORT_PAGE top.html page.html bottom.html)
 embed_report_files(slotsim_core REPORT_STYLE style.css)
 embed_report_files(slotsim_core REPORT_SCRIPT
   text.js chart.js answer.js stays.js gantt.js workflows.js usage.js power.js groups.js main.js)
-embed_report_files(slotsim_core SWEEP_PAGE sweep.html)
+embed_report_files(slotsim_core SWEEP_PAGE top.html sweep.html bottom.html)
 embed_report_files(slotsim_core SWEEP_SCRIPT text.js chart.js sweep.js)
