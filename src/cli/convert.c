@@ -41,6 +41,17 @@ static const Format *recognise_workload(const Source *source, GError **error)
     return NULL;
 }
 
+static void note_ties_to_a_cluster(const Workload *workload, const Format *format,
+                                   GPtrArray *notices)
+{
+    if (format->import == mrsg_import)
+        notice(notices, "a workload has no slots, replicas or block size; give those that "
+                        "'slotsim inspect' shows with --set");
+    else if (workload->replica_hosts->len > 0 && format->import != workload_xml_import)
+        notice(notices, "the workload names the trace's hosts; to run it on a platform without "
+                        "them, convert it with --set trace-placement=random");
+}
+
 void command_convert(char **arguments, GPtrArray *notices, GError **error)
 {
     g_auto(GStrv) outputs = NULL;
@@ -77,6 +88,7 @@ void command_convert(char **arguments, GPtrArray *notices, GError **error)
         format ? inputs_read_workload(source, format, &overrides, NULL, notices, error) : NULL;
     if (!workload)
         return;
+    note_ties_to_a_cluster(workload, format, notices);
     g_autofree char *origin = describe_origin(source, format, settings);
     g_autoptr(GString) xml = workload_to_xml(workload, origin);
     if (write_whole_file(path, xml, force, error))

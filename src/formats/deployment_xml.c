@@ -24,9 +24,12 @@ typedef struct {
 static bool read_role(const XmlElement *element, Role *role, GError **error)
 {
     const char *function = xml_attribute(element, "function");
-    for (*role = 0; *role < ROLE_COUNT; (*role)++)
-        if (g_ascii_strcasecmp(function, ROLE_NAMES[*role]) == 0)
+    for (*role = 0; *role < ROLE_COUNT; (*role)++) {
+        g_autofree char *of_mrsg = g_strconcat(ROLE_NAMES[*role], "_mrsg", NULL);
+        if (g_ascii_strcasecmp(function, ROLE_NAMES[*role]) == 0 ||
+            g_ascii_strcasecmp(function, of_mrsg) == 0)
             return true;
+    }
     g_autofree char *hint = suggest(function, ROLE_NAMES);
     return fail_at(error, element->origin, "unknown function '%s'; %s", function, hint);
 }

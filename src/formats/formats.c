@@ -21,7 +21,13 @@ static const Format DAX = {"dax", INPUT_WORKLOAD, dax_import};
 static const Format OTHER_THAN_XML[] = {
     {"jhist", INPUT_WORKLOAD, history_import, .recognise = jhist_recognise},
     {"rumen", INPUT_WORKLOAD, history_import, .recognise = rumen_recognise},
+    {"sls", INPUT_WORKLOAD, sls_jobs_import, .recognise = sls_jobs_recognise},
+    {"sls-synthetic", INPUT_WORKLOAD, sls_synthetic_import, .recognise = sls_synthetic_recognise},
     {"wfformat", INPUT_WORKLOAD, wfformat_import, .recognise = wfformat_recognise},
+    {"sls-nodes", INPUT_PLATFORM, NULL, topology_read, sls_nodes_recognise},
+    {"rumen-topology", INPUT_PLATFORM, NULL, topology_read, rumen_topology_recognise},
+    {"mrsg", INPUT_WORKLOAD, mrsg_import, .recognise = mrsg_recognise},
+    {"coflow", INPUT_WORKLOAD, coflow_import, .recognise = coflow_recognise},
     {"patterson", INPUT_WORKLOAD, patterson_import, .recognise = patterson_recognise},
     {"swim", INPUT_WORKLOAD, swim_import, .recognise = swim_recognise},
 };
@@ -66,12 +72,14 @@ const Format *format_recognise(const Source *source, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(OTHER_THAN_XML); i++)
         if (OTHER_THAN_XML[i].recognise(source))
             return &OTHER_THAN_XML[i];
-    fail_at(error, (Origin){source->file, 1}, "%s",
-            holds_xml_root(source->text)
-                ? XML_TEXT_BEFORE_ROOT
-                : "unknown format; expected platform, deployment or workload XML, a Pegasus DAX, "
-                  "WfFormat JSON, a Patterson network, or a SWIM trace (job, submit time, gap, and "
-                  "input, shuffle and output bytes on each line)");
+    fail_at(
+        error, (Origin){source->file, 1}, "%s",
+        holds_xml_root(source->text)
+            ? XML_TEXT_BEFORE_ROOT
+            : "unknown format; expected platform, deployment or workload XML, a Pegasus DAX, "
+              "WfFormat JSON, a Patterson network, a Rumen or SLS file, a job history, a coflow "
+              "trace, an MRSG configuration, or a SWIM trace (job, submit time, gap, and "
+              "input, shuffle and output bytes on each line)");
     return NULL;
 }
 
@@ -95,12 +103,23 @@ void import_fact(const Import *into, const char *key, const char *label, double 
         g_array_append_vals(into->facts, &((Fact){key, label, value, kind}), 1);
 }
 
+static bool is_taken(const char *wanted, int copy, GHashTable *taken)
+{
+    g_autofree char *name = g_strdup_printf("%s-%d", wanted, copy);
+    return g_hash_table_contains(taken, name);
+}
+
+/* By bisection, since a trace may use one name for all its jobs. */
 char *format_unused_name(const char *wanted, GHashTable *taken)
 {
-    char *name = g_strdup(wanted);
-    for (int copy = 2; g_hash_table_contains(taken, name); copy++) {
-        g_free(name);
-        name = g_strdup_printf("%s-%d", wanted, copy);
+    if (!g_hash_table_contains(taken, wanted))
+        return g_strdup(wanted);
+    int used = 1, unused = 2;
+    for (; unused <= G_MAXINT / 2 && is_taken(wanted, unused, taken); unused *= 2)
+        used = unused;
+    while (unused - used > 1) {
+        const int middle = used + (unused - used) / 2;
+        *(is_taken(wanted, middle, taken) ? &used : &unused) = middle;
     }
-    return name;
+    return g_strdup_printf("%s-%d", wanted, unused);
 }

@@ -57,5 +57,17 @@ bool wfformat_recognise(const Source *source);
 bool patterson_import(const Source *source, const Import *into, GError **error);
 bool patterson_recognise(const Source *source);
 bool history_import(const Source *source, const Import *into, GError **error);
+bool sls_jobs_import(const Source *source, const Import *into, GError **error);
+bool sls_jobs_recognise(const Source *source);
+bool sls_synthetic_import(const Source *source, const Import *into, GError **error);
+bool sls_synthetic_recognise(const Source *source);
+bool coflow_import(const Source *source, const Import *into, GError **error);
+bool coflow_recognise(const Source *source);
+bool mrsg_import(const Source *source, const Import *into, GError **error);
+bool mrsg_recognise(const Source *source);
+Platform *topology_read(const Source *source, const Settings *overrides, GPtrArray *notices,
+                        GError **error);
+bool rumen_topology_recognise(const Source *source);
+bool sls_nodes_recognise(const Source *source);
 
 #endif

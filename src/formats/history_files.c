@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "formats/trace_jobs.h"
+
 static bool read_source(const Source *source, History *history, GPtrArray *notices, GError **error)
 {
     if (jhist_recognise(source))
@@ -88,7 +90,7 @@ static void add_facts(const History *history, const Import *into)
     g_array_append_vals(into->facts, facts, G_N_ELEMENTS(facts));
     if (!isnan(all.last_finish_s))
         import_fact(into, "makespan_s", "Makespan",
-                    round(1000 * (all.last_finish_s - all.first_submit_s)) / 1000, SLOTSIM_SECONDS);
+                    whole_milliseconds(all.last_finish_s - all.first_submit_s), SLOTSIM_SECONDS);
 }
 
 bool history_import(const Source *source, const Import *into, GError **error)

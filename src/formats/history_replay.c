@@ -57,7 +57,7 @@ static double working_time(const RecordedAttempt *attempt, RecordedKind kind, do
 {
     const double fed_s = isnan(attempt->shuffle_end_s) ? maps_end_s : attempt->shuffle_end_s;
     const double from_s = kind == RECORDED_MAP ? attempt->start_s : fmax(attempt->start_s, fed_s);
-    return fmax(0, round(1000 * (attempt->finish_s - from_s)) / 1000);
+    return fmax(0, whole_milliseconds(attempt->finish_s - from_s));
 }
 
 static double end_of_maps(const History *history, const RecordedJob *job)
@@ -137,7 +137,7 @@ static bool add_job(Replay *replay, const RecordedJob *recorded, GError **error)
         .user = recorded->user,
         .queue = recorded->queue,
         .priority = recorded->priority,
-        .submit_s = round(1000 * (recorded->submit_s - replay->first_submit_s)) / 1000};
+        .submit_s = whole_milliseconds(recorded->submit_s - replay->first_submit_s)};
     Job *job = trace_begin_job(replay->into, recorded->id, recorded->origin, &labels, error);
     if (!job)
         return false;

@@ -1,7 +1,5 @@
 #include "formats/trace_jobs.h"
 
-#include <math.h>
-
 #include "model/units.h"
 
 enum { PLACEMENT_RECORDED, PLACEMENT_RANDOM };
@@ -76,4 +74,21 @@ Job *trace_begin_job(const Import *into, const char *name, Origin origin,
     if (labels->queue && *labels->queue)
         workflow->view.queue = g_string_chunk_insert_const(workload->strings, labels->queue);
     return workload_add_job(workload, name, origin, error);
+}
+
+bool trace_read_phase(const char *type, Origin origin, slotsim_phase *phase, GError **error)
+{
+    static const slotsim_parameter types = {"type", SLOTSIM_CHOICE, .choices = "map reduce stream"};
+    double position = SLOTSIM_MAP;
+    if (type && !parameter_parse(&types, type, &position, error))
+        return fail_within(error, origin);
+    *phase = position == SLOTSIM_REDUCE ? SLOTSIM_REDUCE : SLOTSIM_MAP;
+    return true;
+}
+
+bool trace_check_drawn_tasks(double tasks, Origin origin, GError **error)
+{
+    return tasks <= MOST_DRAWN_TASKS ||
+           fail_at(error, origin, "the file asks for more than %d tasks; lower its counts",
+                   MOST_DRAWN_TASKS);
 }

@@ -2,7 +2,18 @@
 #ifndef FORMATS_TRACE_JOBS_H
 #define FORMATS_TRACE_JOBS_H
 
+#include <math.h>
+
 #include "formats/formats.h"
+
+/* Of one SLS file, in which a few lines can ask for any number. */
+enum { MOST_DRAWN_TASKS = 10000000 };
+
+/* Traces count in these, so what is finer is rounding error. */
+static inline double whole_milliseconds(double seconds)
+{
+    return round(1000 * seconds) / 1000;
+}
 
 /* The hosts that a trace names for its maps, of which the platform may lack some. */
 typedef struct {
@@ -24,5 +35,9 @@ TaskDetail *trace_add_task(const Import *into, Phase *phase, int line);
 /* Begins a workflow of one job, both of this name unless it is taken. NULL labels stay default. */
 Job *trace_begin_job(const Import *into, const char *name, Origin origin,
                      const slotsim_workflow *labels, GError **error);
+
+/* Of an SLS task's type, which may be NULL. */
+bool trace_read_phase(const char *type, Origin origin, slotsim_phase *phase, GError **error);
+bool trace_check_drawn_tasks(double tasks, Origin origin, GError **error);
 
 #endif
