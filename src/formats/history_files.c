@@ -9,7 +9,7 @@ static bool read_source(const Source *source, History *history, GPtrArray *notic
     if (jhist_recognise(source))
         return jhist_read(source, history, notices, error);
     if (rumen_recognise(source))
-        return rumen_read(source, history, error);
+        return rumen_read(source, history, notices, error);
     return fail_at(error, (Origin){source->file, 0},
                    "not a record of past jobs; name a Rumen trace, a job history (.jhist), or a "
                    "folder of job histories");

@@ -13,7 +13,7 @@ bool history_read(History *history, const char *path, GPtrArray *notices, GError
 bool history_replay(const History *history, const char *file, const Import *into, GError **error);
 
 bool rumen_recognise(const Source *source);
-bool rumen_read(const Source *source, History *history, GError **error);
+bool rumen_read(const Source *source, History *history, GPtrArray *notices, GError **error);
 /* Rumen writes a backslash before each dot of a name. The caller frees the result. */
 char *rumen_unescape(const char *name);
 

@@ -275,10 +275,12 @@ static bool read_file(const Source *source, History *history, GPtrArray *notices
     if (reader.draft.job.id && reader.draft.job.outcome != RECORDED_UNFINISHED)
         return read_configuration(&reader.draft, error) && job_draft_commit(&reader.draft, error);
     if (!notices)
-        return fail_at(error, origin,
-                       "the history is truncated: no event ends the job; get the file again once "
-                       "the job has ended");
-    notice(notices, "%s: the history is truncated, so its job is left out", source->file);
+        return fail_at(
+            error, origin,
+            "the history is truncated or damaged: no event ends the job; get the file again once "
+            "the job has ended");
+    notice(notices, "%s: the history is truncated or damaged, so its job is left out",
+           source->file);
     return true;
 }
 

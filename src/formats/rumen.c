@@ -116,10 +116,17 @@ bool rumen_recognise(const Source *source)
     return source_has_key(source, "jobID") && source_has_key(source, "mapTasks");
 }
 
-bool rumen_read(const Source *source, History *history, GError **error)
+bool rumen_read(const Source *source, History *history, GPtrArray *notices, GError **error)
 {
     static const char *const lists[] = {"mapTasks", "reduceTasks", "otherTasks", NULL};
     static const RecordHandler handler = {read_job, lists, read_task};
     g_auto(JobDraft) draft = job_draft_open(history);
-    return records_walk(source, 0, &handler, &draft, error);
+    if (!records_walk(source, 0, &handler, &draft, error))
+        return false;
+    if (history->epoch_ms >= 1e9 && history->epoch_ms < 1e10)
+        notice(notices,
+               "%s: times such as %.0f look like seconds since 1970, but are read as "
+               "milliseconds",
+               source->file, history->epoch_ms);
+    return true;
 }

@@ -6,7 +6,8 @@
 #include "formats/history_files.h"
 #include "model/limits.h"
 
-enum { MOST_RACKS = 1000 }; /* SimGrid's routing takes cubic time */
+/* SimGrid's time to load grows with racks cubed, and with hosts times racks. */
+enum { MOST_RACKS = 1000, MOST_LISTED_HOSTS = 50000 };
 
 typedef struct {
     char *name;
@@ -73,8 +74,10 @@ static bool add_host(Topology *topology, const char *rack_name, const char *name
     if (earlier > 0)
         return fail_at(error, origin, "duplicate host '%s', first listed on line %d; rename one",
                        name, earlier);
-    if (g_hash_table_size(topology->host_lines) == MOST_HOSTS)
-        return fail_at(error, origin, "more than %d hosts; use fewer", MOST_HOSTS);
+    if (g_hash_table_size(topology->host_lines) == MOST_LISTED_HOSTS)
+        return fail_at(error, origin,
+                       "more than %d hosts; use fewer, or 'slotsim generate platform geo'",
+                       MOST_LISTED_HOSTS);
     if (!check_name(name, origin, error) || !check_name(rack_name, origin, error))
         return false;
     Rack *rack = find_rack(topology, rack_name, origin, error);
