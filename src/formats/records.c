@@ -6,7 +6,7 @@
 
 #include "model/parameters.h"
 
-enum { MOST_DEPTH = 64, MOST_VALUES = 20000000 };
+enum { MOST_DEPTH = 64, FIRST_ROOM = 256, MOST_VALUES = 20000000 };
 
 typedef struct {
     guint position;
@@ -69,16 +69,19 @@ static bool add_value(RecordWalk *walk, RecordType type, const char *text)
         if (walk->count >= MOST_VALUES)
             return fail_at(&walk->error, here(walk), "an object of more than %d values; split it",
                            MOST_VALUES);
-        walk->room = MIN(2 * walk->room + 256, MOST_VALUES);
+        walk->room = MIN(2 * walk->room, MOST_VALUES);
         walk->values = g_renew(Record, walk->values, walk->room);
     }
-    const OpenValue *open = walk->depth > 0 ? &walk->open[walk->depth - 1] : NULL;
-    const Record *holder = open ? &walk->values[open->position] : NULL;
-    const bool at_top = !holder || (walk->depth == 1 && holder->type == RECORD_LIST);
-    const bool object_only = holder ? at_top || open->is_long : type != RECORD_LIST;
+    bool object_only = type != RECORD_LIST;
+    const char *key = "";
+    if (walk->depth > 0) {
+        const OpenValue *open = &walk->open[walk->depth - 1];
+        const Record *holder = &walk->values[open->position];
+        object_only = open->is_long || (walk->depth == 1 && holder->type == RECORD_LIST);
+        key = holder->type == RECORD_LIST ? holder->key : walk->key;
+    }
     if (object_only && type != RECORD_OBJECT)
         return fail_at(&walk->error, here(walk), "expected an object in { }; remove this value");
-    const char *key = !holder ? "" : holder->type == RECORD_LIST ? holder->key : walk->key;
     walk->values[walk->count++] = (Record){type, 1, key, text, offset_reached(walk), walk};
     return true;
 }
@@ -174,7 +177,14 @@ bool records_walk(const Source *source, size_t from, const RecordHandler *handle
                                              on_number, on_string, on_object, on_key,
                                              on_close,  on_list,   on_close};
     g_autofree char *texts = g_malloc(source->length + 1);
-    RecordWalk walk = {source, from, handler, self, .texts_end = texts, .line = 1};
+    RecordWalk walk = {source,
+                       from,
+                       handler,
+                       self,
+                       .values = g_new(Record, FIRST_ROOM),
+                       .room = FIRST_ROOM,
+                       .texts_end = texts,
+                       .line = 1};
     walk.parser = yajl_alloc(&callbacks, NULL, &walk);
     yajl_config(walk.parser, yajl_allow_multiple_values, true);
     yajl_config(walk.parser, yajl_allow_comments, true);

@@ -157,7 +157,8 @@ class JobHistories(TraceTest):
 
         def folder_hash():
             self.job_ends("done")
-            return json.loads((self.folder / "out/manifest.json").read_text())["inputs"][1]["sha256"]
+            manifest = json.loads((self.folder / "out/manifest.json").read_text())
+            return manifest["inputs"][1]["sha256"]
 
         before = folder_hash()
         self.write("done/b.jhist", JHIST.replace("reports", "audit"))
@@ -275,7 +276,8 @@ class Topologies(TraceTest):
             f'<task><replica host="{holder}.lan"/></task></map></job></workflow></workload>',
         )
         options = sets("heartbeat=0", "topology-latency=1ms", *settings)
-        return self.json("run", "-p", TOPOLOGY, "-d", "d.xml", "-w", "w.xml", *options)["makespan_s"]
+        ran = self.json("run", "-p", TOPOLOGY, "-d", "d.xml", "-w", "w.xml", *options)
+        return ran["makespan_s"]
 
     def test_links(self):
         self.assertAlmostEqual(self.read_time("birch", "topology-uplink=10MBps"), 0.8 + 0.002)

@@ -47,7 +47,7 @@ class Configurations(CliTest):
         self.assertEqual(in_effect("--set", "map-slots=1"), [1, 1, 2, 32 * MIB])
 
     def test_a_run(self):
-        # Each of four single cores has all the input and runs two maps at once; the slower have 2 Gf.
+        # Four single cores each hold all the input and run two maps; the slower have 2 Gf.
         self.write("a.conf", "input_chunks 8 dfs_replicas 4 reduces 0")
         ran = self.json("run", *CLUSTER, "-w", "a.conf", "--set", "heartbeat=0")
         self.assertEqual((ran["makespan_s"], ran["network_bytes"]), (2 * 100 / 2, 0))
@@ -71,10 +71,11 @@ class Version3(CliTest):
     def test_it_runs_as_its_translation_does(self):
         lines = [line for line in PLATFORM.read_text().splitlines() if 'dst="old"' not in line]
         modern = "\n".join(lines).replace('version="3"', 'version="4.1"')
-        for old, new in ("ASroute", "zoneRoute"), ("AS", "zone"), ("power", "speed"), ("E8", "Gbps"):
+        for old, new in ("AS", "zone"), ("zoneroute", "zoneRoute"), ("power", "speed"):
             modern = modern.replace(old, new)
-        self.write("p.xml", modern.replace("1.25Gbps", "1Gbps"))
-        self.assertEqual(*(self.json("run", "-p", path, "-w", CONF) for path in (PLATFORM, "p.xml")))
+        self.write("p.xml", modern.replace("1.25E8", "1Gbps"))
+        runs = [self.json("run", "-p", path, "-w", CONF) for path in (PLATFORM, "p.xml")]
+        self.assertEqual(*runs)
 
     def test_a_power_trace(self):
         name = self.zone(

@@ -127,7 +127,8 @@ class HadoopSamples(CliTest):
     def test_a_trace_finds_its_hosts_in_its_topology(self):
         folder = SAMPLES / "rumen"
         platform = folder / "job-tracker-logs-topology-output"
-        done = self.slotsim("run", "-p", platform, "-w", folder / "job-tracker-logs-trace-output.gz")
+        trace = folder / "job-tracker-logs-trace-output.gz"
+        done = self.slotsim("run", "-p", platform, "-w", trace)
         self.assertNotIn("lack", done.stderr)
 
     def test_the_binary_encoding_of_a_real_history(self):
