@@ -2,8 +2,6 @@
 #ifndef MODEL_NOISE_H
 #define MODEL_NOISE_H
 
-#include <math.h>
-
 #include "model/random.h"
 #include "model/scenario.h"
 
@@ -15,10 +13,7 @@ static inline double noise_factor(double noise, uint32_t seed, const slotsim_att
         return 1;
     Random random = random_stream(seed, RANDOM_NOISE, attempt->job, attempt->task,
                                   attempt->number * SLOTSIM_PHASES + (int)attempt->phase);
-    const double radius = sqrt(-2 * log(1 - random_unit(&random)));
-    const double normal = radius * cos(2 * G_PI * random_unit(&random));
-    const double variance = log1p(noise * noise);
-    return exp(sqrt(variance) * normal - variance / 2);
+    return random_log_normal(&random, noise);
 }
 
 static inline double scenario_noise(const Scenario *scenario, const slotsim_attempt *attempt)

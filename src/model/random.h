@@ -4,6 +4,7 @@
 #define MODEL_RANDOM_H
 
 #include <Random123/philox.h>
+#include <math.h>
 #include <stdint.h>
 
 /* Results depend on these numbers: add to the end. */
@@ -52,6 +53,19 @@ static inline double random_unit(Random *random)
 {
     const uint64_t high = random_bits(random);
     return (double)(high << 21 | random_bits(random) >> 11) * 0x1p-53;
+}
+
+static inline double random_normal(Random *random)
+{
+    const double radius = sqrt(-2 * log(1 - random_unit(random)));
+    return radius * cos(2 * M_PI * random_unit(random));
+}
+
+/* With mean 1 and this standard deviation. */
+static inline double random_log_normal(Random *random, double deviation)
+{
+    const double variance = log1p(deviation * deviation);
+    return exp(sqrt(variance) * random_normal(random) - variance / 2);
 }
 
 #endif

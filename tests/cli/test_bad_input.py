@@ -159,7 +159,7 @@ class BadInput(CliTest):
             (root(CLUSTER.replace("0-3", "3-0")), 2, "radical", "0-9,12"),
             (root(CLUSTER.replace("/>", ' topology="TORUS"/>')), 2, "needs topo_parameters"),
             (root(CLUSTER, f"<config>{prop('slots', 2)}</config>"), 3, "move it above"),
-            (root(CLUSTER).replace("4.1", "3"), 1, "too old", "simgrid_update_xml"),
+            (root(CLUSTER).replace("4.1", "2"), 1, "too old", "simgrid_update_xml"),
             (zone(HOSTS, LINK)[:-25], 3, "truncated"),
         ]
         self.all_refused(["-p", "bad", "-w", WORKLOAD], cases)
