@@ -89,6 +89,23 @@ TEST(without_the_load_cap_the_first_worker_takes_all_it_can)
     assert_int_equal(done_stay(trial_run(trial), 0, SLOTSIM_MAP, 1)->worker, 0);
 }
 
+/* Of four containers, reduces may have one when 4 of the 11 maps are done, two when 7 are, and all
+ * but one when no map waits. */
+TEST(reduces_that_go_first_ramp_up_with_the_maps)
+{
+    Trial trial = {
+        STAR("0", "4"),
+        ONE_JOB(
+            "<map tasks='11' work='1Gf'><task index='10' work='5Gf'/></map><reduce tasks='4'/>"),
+        "heartbeat=1 slots=4 reduces-first=true"};
+    const Outcome *outcome = trial_run(trial);
+    static const double starts_s[] = {1, 2, 4, 8};
+    for (int reduce = 0; reduce < 4; reduce++)
+        assert_close(done_stay(outcome, 0, SLOTSIM_REDUCE, reduce)->start_s, starts_s[reduce]);
+    trial.settings = "heartbeat=1 slots=4";
+    assert_close(done_stay(trial_run(trial), 0, SLOTSIM_REDUCE, 0)->start_s, 2);
+}
+
 /* Two reduces have 8 Gflop between them besides their setup, however that is written. */
 TEST(a_new_division_leaves_each_reduce_its_setup)
 {
@@ -113,6 +130,7 @@ int main(void)
         cmocka_unit_test(contention_and_shared_cores_do_not_multiply),
         cmocka_unit_test(a_suspended_launch_goes_on_where_it_stopped),
         cmocka_unit_test(without_the_load_cap_the_first_worker_takes_all_it_can),
+        cmocka_unit_test(reduces_that_go_first_ramp_up_with_the_maps),
         cmocka_unit_test(a_new_division_leaves_each_reduce_its_setup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 #define MODEL_CONTENTION_H
 
 /* The time that a task takes, over its time alone, while `tasks` compute. */
-static inline double contention_slowdown(double contention, int tasks)
+static inline double contention_slowdown(double contention, double tasks)
 {
     return 1 + contention * (tasks - 1);
 }

@@ -1,0 +1,183 @@
+#include "experiment/calibrate.h"
+
+#include "calibrate/fitted_cluster.h"
+#include "calibrate/fitted_workload.h"
+#include "calibrate/recorded_run.h"
+#include "experiment/choice.h"
+#include "experiment/run.h"
+#include "formats/history_files.h"
+#include "output/comparison.h"
+#include "output/result_folder.h"
+#include "output/workload_writer.h"
+#include "schedulers/registry.h"
+#include "sim/simulation.h"
+
+enum { PLATFORM, DEPLOYMENT, WORKLOAD, FILES };
+enum { RECORDED, SIMULATED, RUNS };
+
+static const char *const FILE_NAMES[FILES] = {"platform.xml", "deployment.xml", "workload.xml"};
+
+static void free_history(void *history)
+{
+    history_free(history);
+}
+
+static bool read_cases(Calibration *calibration, const char *const *paths, Cases *cases,
+                       GPtrArray *notices, GError **error)
+{
+    for (const char *const *path = paths; path && *path; path++) {
+        History *history = history_new();
+        g_ptr_array_add(calibration->histories, history);
+        if (!history_read(history, *path, notices, error))
+            return false;
+        evidence_add(cases->evidence, *path, history, notices);
+    }
+    if (paths && cases->evidence->jobs->len == 0)
+        return fail_at(error, (Origin){paths[0], 0}, NO_JOB_OF_USE);
+    cases->simulated_s = g_new(double, cases->evidence->jobs->len);
+    cases->slowstart = g_new(double, cases->evidence->recordings->len);
+    return true;
+}
+
+/* What is then simulated is read back from the files, as any later run will read it. */
+static Inputs *write_inputs(const Fit *fit, char *const paths[FILES], GPtrArray *notices,
+                            GError **error)
+{
+    g_autoptr(Workload) workload =
+        fitted_workload(fit, fit->evidence, evidence_recording(fit->evidence, 0), NULL, error);
+    if (!workload)
+        return NULL;
+    g_autoptr(GString) platform = fitted_platform_xml(fit);
+    g_autoptr(GString) deployment = fitted_deployment_xml(fit);
+    g_autoptr(GString) jobs = workload_to_xml(workload, FITTED_HEADING);
+    const GString *texts[FILES] = {platform, deployment, jobs};
+    for (int file = 0; file < FILES; file++)
+        if (!write_whole_file(paths[file], texts[file], true, error))
+            return NULL;
+    const InputNames names = {paths[PLATFORM], paths[DEPLOYMENT],
+                              (const char *const[]){paths[WORKLOAD], NULL}, .hashed = true};
+    return inputs_load(&names, notices, error);
+}
+
+static void note_job_time(void *times_s, const slotsim_job *job)
+{
+    ((double *)times_s)[job->id] = job->end_s - job->ready_s;
+}
+
+static bool time_jobs(const Scenario *scenario, Progress *progress, void *times_s, GError **error)
+{
+    static const ObserverHooks hooks = {.job_ended = note_job_time};
+    Observers observers = {0};
+    observers_add(&observers, &hooks, times_s);
+    return simulate(scenario, &observers, progress, error);
+}
+
+/* Each history runs alone, under the settings that it ran under. */
+static bool simulate_cases(const Fit *fit, const Cases *cases, Scenario scenario, GError **error)
+{
+    const Cluster *calibrated = scenario.cluster;
+    for (int number = 0; number < (int)cases->evidence->recordings->len; number++) {
+        const Recording *recording = evidence_recording(cases->evidence, number);
+        Cluster cluster = *calibrated;
+        Settings own = settings_silent();
+        fit_add_configuration(fit, cases->evidence, recording, &own);
+        settings_overlay(&cluster.settings, &own);
+        cases->slowstart[number] = own.value[SET_SLOWSTART];
+        g_autoptr(Workload) workload =
+            fitted_workload(fit, cases->evidence, recording, &cluster, error);
+        scenario.cluster = &cluster;
+        scenario.workload = workload;
+        const Isolated run = {time_jobs, cases->simulated_s + recording->first_job,
+                              (size_t)recording->job_count * sizeof(double)};
+        if (!workload || !scenario_check(&scenario, error) ||
+            !isolate(&scenario, &run, NULL, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_comparison(const Evidence *evidence, const Inputs *inputs,
+                             const Scenario *scenario, ResultFolder *folder, GError **error)
+{
+    SchedulerChoice recorded = *scenario->scheduler, simulated = recorded;
+    recorded.label = "recorded";
+    simulated.label = "simulated";
+    g_autoptr(Comparison) comparison =
+        comparison_new(scenario, (const SchedulerChoice *[]){&recorded, &simulated}, RUNS, 1);
+    RunRecord *runs = comparison->records;
+    g_autofree char *recorded_path = result_folder_run_path(folder->staging, RECORDED + 1);
+    g_autofree char *simulated_path = result_folder_run_path(folder->staging, SIMULATED + 1);
+    if (!recorded_run_write(evidence, &runs[RECORDED].scenario, recorded_path,
+                            &runs[RECORDED].summary, error) ||
+        !run_scenario(scenario, &(RunOptions){simulated_path, .inputs = inputs},
+                      &runs[SIMULATED].summary, error))
+        return false;
+    g_autoptr(json_t) summaries = comparison_to_json(comparison);
+    return comparison_write_csv(comparison, folder->staging, error) &&
+           result_folder_add_json(folder, "summary.json", summaries, error) &&
+           result_folder_commit(folder, error);
+}
+
+static bool write_and_run(const Calibration *calibration, char *const paths[FILES],
+                          ResultFolder *folder, GPtrArray *notices, GError **error)
+{
+    const Fit *fit = calibration->fit;
+    g_autoptr(Inputs) inputs = write_inputs(fit, paths, notices, error);
+    g_autoptr(SchedulerChoice) scheduler =
+        inputs ? scheduler_configure(SCHEDULERS[0], NULL, error) : NULL;
+    if (!scheduler)
+        return false;
+    const Scenario scenario = {inputs->cluster, inputs->workload, scheduler, MODEL_FAST,
+                               .seed = (uint32_t)parameter_default(&SEED_PARAMETER)};
+    return simulate_cases(fit, &calibration->cases[CASES_FITTED], scenario, error) &&
+           simulate_cases(fit, &calibration->cases[CASES_PREDICTED], scenario, error) &&
+           write_comparison(fit->evidence, inputs, &scenario, folder, error);
+}
+
+/* NULL if one of the files is there and may not be replaced. */
+static char **vacant_paths(const CalibrationRequest *request, GError **error)
+{
+    g_auto(GStrv) paths = g_new0(char *, FILES + 1);
+    for (int file = 0; file < FILES; file++) {
+        paths[file] = g_build_filename(request->folder, FILE_NAMES[file], NULL);
+        if (!request->force && g_file_test(paths[file], G_FILE_TEST_EXISTS)) {
+            fail(error, FAULT_INPUT,
+                 "%s exists; choose another folder, or pass --force to replace it", paths[file]);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&paths);
+}
+
+Calibration *calibrate(const CalibrationRequest *request, GPtrArray *notices, GError **error)
+{
+    g_auto(GStrv) paths = vacant_paths(request, error);
+    if (!paths)
+        return NULL;
+    g_autoptr(Calibration) calibration = g_new(Calibration, 1);
+    *calibration = (Calibration){g_ptr_array_new_with_free_func(free_history),
+                                 {{evidence_new()}, {evidence_new()}}};
+    for (CaseKind kind = 0; kind < CASE_KINDS; kind++)
+        if (!read_cases(calibration, request->histories[kind], &calibration->cases[kind], notices,
+                        error))
+            return NULL;
+    calibration->fit = fit_new(calibration->cases[CASES_FITTED].evidence);
+    g_autoptr(ResultFolder) folder = result_folder_open(request->folder, request->force, error);
+    const bool done = folder && result_folder_expect_runs(folder, RUNS, error) &&
+                      write_and_run(calibration, paths, folder, notices, error);
+    return done ? g_steal_pointer(&calibration) : NULL;
+}
+
+void calibration_free(Calibration *calibration)
+{
+    if (!calibration)
+        return;
+    fit_free(calibration->fit);
+    for (CaseKind kind = 0; kind < CASE_KINDS; kind++) {
+        evidence_free(calibration->cases[kind].evidence);
+        g_free(calibration->cases[kind].simulated_s);
+        g_free(calibration->cases[kind].slowstart);
+    }
+    g_ptr_array_unref(calibration->histories);
+    g_free(calibration);
+}
