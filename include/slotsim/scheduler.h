@@ -233,6 +233,8 @@ double slotsim_now(const slotsim_context *sim);
 double slotsim_heartbeat_interval(const slotsim_context *sim);
 /* The load-cap setting: whether a light load should be spread over the workers. */
 bool slotsim_caps_load(const slotsim_context *sim);
+/* The reduces-first setting: whether a free container should go to a reduce before a map. */
+bool slotsim_reduces_first(const slotsim_context *sim);
 int slotsim_worker_count(const slotsim_context *sim);
 const slotsim_worker *slotsim_get_worker(const slotsim_context *sim, int worker);
 int slotsim_cluster_slots(const slotsim_context *sim, slotsim_phase phase);

@@ -10,8 +10,8 @@
 /* A command that fails sets the error, which is never NULL. */
 typedef void Command(char **arguments, GPtrArray *notices, GError **error);
 
-Command command_run, command_compare, command_sweep, command_inspect, command_convert, command_generate,
-    command_report, command_check, command_schedulers;
+Command command_run, command_compare, command_sweep, command_inspect, command_convert,
+    command_generate, command_calibrate, command_report, command_check, command_schedulers;
 
 typedef struct {
     const char *synopsis; /* what follows the command's name */

@@ -16,6 +16,7 @@ static const struct {
     {"convert", "Write a trace or a workflow file as a native workload", command_convert},
     {"generate", "Make a platform or a workload from a preset", command_generate},
     {"check", "Test a scheduler on random scenarios", command_check},
+    {"calibrate", "Fit a platform and a workload to Hadoop job histories", command_calibrate},
     {"schedulers", "List the schedulers, or one's parameters", command_schedulers},
 };
 

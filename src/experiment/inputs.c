@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "calibrate/fitted_workload.h"
 #include "formats/terms.h"
 
 bool inputs_read_settings(const char *const *assignments, Settings *layer, GError **error)
@@ -119,8 +120,13 @@ static bool load_workload(const Loader *loader, GError **error)
 {
     const Cluster *cluster = loader->inputs->cluster;
     Settings wanted = settings_silent();
-    const Import into = {loader->inputs->workload, &cluster->settings, loader->notices, cluster,
-                         &wanted};
+    const bool calibrated = !isnan(cluster->settings.value[SET_HISTORY_BANDWIDTH]);
+    const Import into = {loader->inputs->workload,
+                         &cluster->settings,
+                         loader->notices,
+                         cluster,
+                         &wanted,
+                         .add_history = calibrated ? fitted_workload_import : NULL};
     for (const char *const *name = loader->names->workloads; *name; name++) {
         const Format *format = NULL;
         g_autoptr(Source) source = open_input(loader, *name, INPUT_WORKLOAD, &format, error);

@@ -4,6 +4,7 @@
 
 #include "formats/source.h"
 #include "model/cluster.h"
+#include "model/history.h"
 #include "model/workload.h"
 
 typedef enum { INPUT_PLATFORM, INPUT_DEPLOYMENT, INPUT_WORKLOAD } InputKind;
@@ -15,7 +16,7 @@ typedef struct {
     slotsim_kind kind;
 } Fact;
 
-typedef struct {
+typedef struct Import {
     Workload *workload;
     const Settings *settings;
     GPtrArray *notices;
@@ -23,6 +24,9 @@ typedef struct {
     const Cluster *cluster; /* that the workload will run on */
     Settings *wanted;       /* gets what the file itself says of the cluster */
     GArray *facts;          /* Fact */
+    /* In place of history_replay. */
+    bool (*add_history)(const History *history, const char *file, const struct Import *into,
+                        GError **error);
 } Import;
 
 void import_fact(const Import *into, const char *key, const char *label, double value,

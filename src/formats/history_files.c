@@ -100,5 +100,6 @@ bool history_import(const Source *source, const Import *into, GError **error)
         return false;
     if (into->facts)
         add_facts(history, into);
-    return history_replay(history, source->file, into, error);
+    return (into->add_history ? into->add_history : history_replay)(history, source->file, into,
+                                                                    error);
 }

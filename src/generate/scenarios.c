@@ -122,8 +122,8 @@ char *random_workload(GRand *random)
         const char *submit = PICK(random, "0", "0", "3s", "17.5s");
         const char *terms = PICK(random, "", "deadline='40s' profit='100' penalty='2'",
                                  "deadline='500s' profit='900' penalty='1' priority='1'");
-        g_string_append_printf(xml, "<workflow id='w%d' queue='w%d' submit='%s' %s>\n", workflow, workflow, submit,
-                               terms);
+        g_string_append_printf(xml, "<workflow id='w%d' queue='w%d' submit='%s' %s>\n", workflow,
+                               workflow, submit, terms);
         for (int job = 0, jobs = between(random, 1, 5); job < jobs; job++)
             add_job(xml, random, job);
         g_string_append(xml, "</workflow>\n");
@@ -161,6 +161,7 @@ char *random_settings_with_overheads(GRand *random)
                     PICK(random, "", "", " job-startup=2", " job-startup=5 parallel-startups=1"));
     g_string_append(settings, PICK(random, "", "", " job-commit=1.5 reduce-delay=2"));
     g_string_append(settings, PICK(random, "", "", " task-launch=0.8", " shuffle-startup=2.5"));
+    g_string_append(settings, PICK(random, "", " reduces-first=true"));
     g_string_append(
         settings, PICK(random, "", "", " map-contention=0.4 reduce-contention=0.1 load-cap=false"));
     return g_string_free(settings, false);
@@ -168,8 +169,10 @@ char *random_settings_with_overheads(GRand *random)
 
 static char *with_traffic(char *workload, Shape shape)
 {
-    static const char *const ends[SHAPE_COUNT] = {[SHAPE_STAR] = "from='c0-0' to='c0-1'", [SHAPE_SITES] = "from='c0-0' to='c1-0'",
-        [SHAPE_FAT_TREE] = "from='c0-0' to='c0-5'", [SHAPE_LAB] = "from='h0' to='h1'"};
+    static const char *const ends[SHAPE_COUNT] = {[SHAPE_STAR] = "from='c0-0' to='c0-1'",
+                                                  [SHAPE_SITES] = "from='c0-0' to='c1-0'",
+                                                  [SHAPE_FAT_TREE] = "from='c0-0' to='c0-5'",
+                                                  [SHAPE_LAB] = "from='h0' to='h1'"};
     g_autofree char *plain = workload;
     return g_strdup_printf("%.*s<traffic %s rate='90MBps' on='3s' off='2s' end='90s'/></workload>",
                            (int)(g_strrstr(plain, "<") - plain), plain, ends[shape]);

@@ -7,17 +7,26 @@ typedef struct {
     JobQueue maps, reduces;
 } Fifo;
 
+static void offer_to_reduces(slotsim_context *sim, Fifo *fifo, int worker)
+{
+    if (job_queue_allowance(&fifo->reduces, sim, worker) > 0)
+        job_queue_launch(&fifo->reduces, sim, worker, false);
+}
+
 static void slots_offered(slotsim_context *sim, void *state, int worker)
 {
     Fifo *fifo = state;
+    const bool reduces_first = slotsim_reduces_first(sim);
+    if (reduces_first)
+        offer_to_reduces(sim, fifo, worker);
     for (int maps = job_queue_allowance(&fifo->maps, sim, worker); maps > 0; maps--) {
         const slotsim_attempt *attempt = job_queue_launch(&fifo->maps, sim, worker, false);
         /* One off-rack map is enough: the rest may be local to a worker that reports soon. */
         if (!attempt || attempt->locality == SLOTSIM_OFF_RACK)
             break;
     }
-    if (job_queue_allowance(&fifo->reduces, sim, worker) > 0)
-        job_queue_launch(&fifo->reduces, sim, worker, false);
+    if (!reduces_first)
+        offer_to_reduces(sim, fifo, worker);
 }
 
 static void job_ready(slotsim_context *sim, void *state, const slotsim_job *job)

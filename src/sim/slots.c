@@ -119,12 +119,22 @@ void slots_leave(Sim *sim, Attempt *attempt, slotsim_outcome outcome)
     NOTIFY(sim->observers, stay_ended, &attempt->job->view, view);
 }
 
+/* YARN's limit grows with the maps done, and goes once no map waits for a container. */
+static double rampup_share(const Sim *sim, const slotsim_job *job)
+{
+    const double rampup = sim_setting(sim, SET_RAMPUP);
+    if (sim_setting(sim, SET_REDUCES_FIRST) == 0)
+        return rampup;
+    const double done = (double)job->done[SLOTSIM_MAP] / job->tasks[SLOTSIM_MAP];
+    return job->pending[SLOTSIM_MAP] > 0 ? MIN(done, rampup) : 1;
+}
+
 bool slots_hold_back(const Sim *sim, const JobRun *job, slotsim_phase phase, int worker)
 {
     if (!is_early_reduce(sim, job, phase, worker))
         return false;
     const int containers = sim->cluster->containers;
-    const int allowed = (int)(sim_setting(sim, SET_RAMPUP) * containers + 1e-9);
+    const int allowed = (int)(rampup_share(sim, &job->view) * containers + 1e-9);
     return sim->early_reduces >= MIN(allowed, containers - 1);
 }
 

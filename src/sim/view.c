@@ -20,6 +20,11 @@ bool slotsim_caps_load(const slotsim_context *sim)
     return sim_setting(sim, SET_LOAD_CAP) != 0;
 }
 
+bool slotsim_reduces_first(const slotsim_context *sim)
+{
+    return sim_setting(sim, SET_REDUCES_FIRST) != 0;
+}
+
 int slotsim_worker_count(const slotsim_context *sim)
 {
     return sim->cluster->worker_count;

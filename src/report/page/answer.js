@@ -94,6 +94,18 @@ function describeVerdict({verdict, schedulers, seeds}) {
   ];
 }
 
+// `calibrate` puts a recorded run beside its simulation, and then neither wins.
+const isCalibration = schedulers => schedulers.map(each => each.name).join() === "recorded,simulated";
+
+function describeCalibration(schedulers) {
+  const [recorded, simulated] = schedulers.map(each => each.summary.mean_job_time_s);
+  const error = simulated / recorded - 1;
+  return [
+    `The simulated mean job time is ${percent(Math.abs(error))} ${error < 0 ? "below" : "above"} the recorded`,
+    `${seconds(simulated)} against ${seconds(recorded)}. These jobs were part of the fit.`,
+  ];
+}
+
 function figureCell(figure, scheduler, schedulers) {
   const {mean, interval, difference, differenceInterval} = figureOf(scheduler, figure.key);
   if (mean === null) return element("td", {}, "–");
@@ -104,7 +116,8 @@ function figureCell(figure, scheduler, schedulers) {
     .map(each => figureOf(each, figure.key).mean)
     .filter(value => value !== null)
     .map(value => figure.sign * value);
-  const best = figure.sign * mean === most(scores) && new Set(scores).size > 1;
+  const best =
+    figure.sign * mean === most(scores) && new Set(scores).size > 1 && !isCalibration(schedulers);
   const cell = element(
     "td",
     {className: best ? "best" : ""},
@@ -153,7 +166,8 @@ function showAnswer(data) {
   const finished = schedulers.find(each => each.failures < seeds);
   let headline = "No scheduler finished",
     margin = "";
-  if (data.verdict) [headline, margin] = describeVerdict(data);
+  if (isCalibration(schedulers)) [headline, margin] = describeCalibration(schedulers);
+  else if (data.verdict) [headline, margin] = describeVerdict(data);
   else if (finished && schedulers.length > 1) headline = `Only ${finished.name} finished`;
   else if (finished?.run) [headline, margin] = describeRun(finished);
   else if (finished)
@@ -176,7 +190,7 @@ function showAnswer(data) {
     if (figures === FIGURES || shown.length) header.append(figureTable(shown, schedulers));
   }
   const notes = [];
-  if (schedulers.length > 1)
+  if (schedulers.length > 1 && !isCalibration(schedulers))
     notes.push(`The best are shaded. Small figures are differences from ${schedulers[0].name}.`);
   if (seeds > 1)
     notes.push(
