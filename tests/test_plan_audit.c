@@ -100,6 +100,21 @@ TEST(whatever_may_upset_a_plan_is_simulated)
     assert_false(stops_at_plan((Trial){platform, together, "", MODEL_PAPER, "fifo"}));
 }
 
+/* So that a new setting which changes the paper model's times cannot escape the audit. */
+TEST(no_setting_parts_the_plan_from_the_simulation)
+{
+    for (const slotsim_parameter *setting = SETTINGS; setting->name; setting++) {
+        const double usual = parameter_default(setting);
+        const double other = CLAMP(usual > 0 ? 2 * usual : 2, setting->min, setting->max);
+        g_autofree char *value = setting->kind == SLOTSIM_CHOICE
+                                     ? parameter_choice(setting, usual == 0)
+                                     : g_strdup_printf("%.17g", other);
+        g_autofree char *assignment = g_strconcat(setting->name, "=", value, NULL);
+        stops_at_plan(
+            (Trial){STAR("0-3", "1"), WORKLOAD(WORKFLOW("a", "0")), assignment, MODEL_PAPER, "ws"});
+    }
+}
+
 typedef struct {
     int job, task, worker;
     double start_s, end_s;
@@ -157,6 +172,7 @@ int main(void)
         cmocka_unit_test(list_planners_are_never_simulated),
         cmocka_unit_test(every_scheduler_keeps_its_figures),
         cmocka_unit_test(whatever_may_upset_a_plan_is_simulated),
+        cmocka_unit_test(no_setting_parts_the_plan_from_the_simulation),
         cmocka_unit_test(a_plan_with_wrong_times_is_not_believed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
