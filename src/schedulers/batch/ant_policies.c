@@ -16,7 +16,7 @@ enum { R1 = PLAIN_PARAMETERS, Q0, WALK, PREDICTOR, PERIOD, HORIZON, AGGREGATORS 
     [BETA] = {"beta", SLOTSIM_NUMBER, "5", 0, 20, "Exponent of the heuristic"}, \
     [R] = {"r", SLOTSIM_NUMBER, "0.4", 0, 1, "Evaporation as the ants lay their pheromone"}, \
     [WEIGHT] = {"w", SLOTSIM_NUMBER, "1", 0, 1, "Weight of the makespan; the cost has the rest"}, \
-    [CANDIDATES] = {"candidates", SLOTSIM_COUNT, "16", 1, 10000, \
+    [CANDIDATES] = {"candidates", SLOTSIM_COUNT, "64", 1, 10000, \
                     "Most slots that the ants weigh for a task"}
 
 #define IACO_PARAMETERS(predictor, aggregators) \

@@ -21,29 +21,26 @@ void plan_greedy(const Batch *batch, Step *plan)
 void plan_max_min(const Batch *batch, Step *plan)
 {
     g_autoptr(Loads) loads = loads_new(batch->pool);
-    g_autoptr(TaskTree) tree = task_tree_new(batch, LAST);
-    for (int i = 0; i < batch->task_count; i++) {
-        const int task = task_tree_pick(tree, loads, NO_PICK).task;
-        task_tree_remove(tree, task);
-        plan[i] = (Step){task, loads_add_earliest(loads, &batch->tasks[task])};
-    }
+    g_autoptr(TaskTree) tree = task_tree_new(batch, loads, LAST);
+    for (int i = 0; i < batch->task_count; i++)
+        plan[i] = task_tree_plan(tree, loads, task_tree_pick(tree, loads, NO_PICK).task);
 }
 
-/* ---- Min-Min: the tree has the first remote finish, and each host offers its first local one ----
- */
+/* ---- Min-Min: the tree has the first remote finish, and each host offers a local one ---- */
 
 typedef struct {
-    GArray *held; /* Pick, by falling run time on this host; NULL if it never held any */
-    Pick offer;
+    Pick pick;
     GSequenceIter *place;
-} Holder;
+} Offer;
 
 typedef struct {
     const Batch *batch;
-    Loads *loads;
-    Holder *holders;
-    GSequence *offers; /* Holder, the best first */
-    bool *planned;
+    const Loads *loads;
+    const TaskTree *unplanned;
+    GArray **held; /* for each host, by falling run time there */
+    Offer *offers; /* by host */
+    GSequence *ranking;
+    int host; /* whose tasks are being sorted */
 } Locals;
 
 static int compare_picks(Pick a, Pick b)
@@ -51,89 +48,85 @@ static int compare_picks(Pick a, Pick b)
     return pick_goes_before(b, a) - pick_goes_before(a, b);
 }
 
-static int compare_falling(const void *left, const void *right)
-{
-    return compare_picks(*(const Pick *)right, *(const Pick *)left);
-}
-
 static int compare_offers(const void *left, const void *right, void *data G_GNUC_UNUSED)
 {
-    return compare_picks(((const Holder *)left)->offer, ((const Holder *)right)->offer);
+    return compare_picks(((const Offer *)left)->pick, ((const Offer *)right)->pick);
 }
 
-static void renew_offer(Locals *locals, int host)
+static Pick local_run(const Locals *locals, int task)
 {
-    Holder *holder = &locals->holders[host];
-    Pick offer = NO_PICK;
-    for (GArray *held = holder->held; held && held->len > 0; held->len--) {
-        const int task = g_array_index(held, Pick, held->len - 1).task;
-        if (!locals->planned[task]) {
-            offer =
-                (Pick){loads_local_s(locals->loads, locals->batch->tasks[task].cost, host), task};
-            break;
-        }
+    const Batch *batch = locals->batch;
+    return (Pick){host_run_s(&batch->pool->hosts[locals->host], batch->tasks[task].cost, true),
+                  task};
+}
+
+static int compare_falling(const void *left, const void *right, void *locals)
+{
+    return compare_picks(local_run(locals, *(const int *)right),
+                         local_run(locals, *(const int *)left));
+}
+
+static Pick first_local_finish(const Locals *locals, int host)
+{
+    for (GArray *held = locals->held[host]; held->len > 0; held->len--) {
+        const int task = g_array_index(held, int, held->len - 1);
+        if (task_tree_holds(locals->unplanned, task))
+            return (Pick){loads_local_s(locals->loads, locals->batch->tasks[task].cost, host),
+                          task};
     }
-    if (!holder->held || (holder->place && compare_picks(offer, holder->offer) == 0))
+    return NO_PICK;
+}
+
+static void renew_offer(const Locals *locals, int host)
+{
+    Offer *offer = &locals->offers[host];
+    const Pick pick = offer->place ? first_local_finish(locals, host) : offer->pick;
+    if (compare_picks(pick, offer->pick) == 0)
         return;
-    holder->offer = offer;
-    if (holder->place)
-        g_sequence_sort_changed(holder->place, compare_offers, NULL);
-    else
-        holder->place = g_sequence_insert_sorted(locals->offers, holder, compare_offers, NULL);
+    offer->pick = pick;
+    g_sequence_sort_changed(offer->place, compare_offers, NULL);
 }
 
-static Locals locals_new(const Batch *batch, Loads *loads)
+static Locals locals_new(const Batch *batch, const Loads *loads, const TaskTree *unplanned)
 {
-    const Pool *pool = batch->pool;
-    Locals locals = {batch, loads, g_new0(Holder, pool->host_count), g_sequence_new(NULL),
-                     g_new0(bool, batch->task_count)};
-    for (int number = 0; number < batch->task_count; number++) {
-        const BatchTask *task = &batch->tasks[number];
-        for (const int *host = task->holders; host < task->holders + task->holder_count; host++) {
-            Holder *holder = &locals.holders[*host];
-            const Pick run = {host_run_s(&pool->hosts[*host], task->cost, true), number};
-            if (!holder->held)
-                holder->held = g_array_new(false, false, sizeof(Pick));
-            g_array_append_val(holder->held, run);
-        }
-    }
-    for (int host = 0; host < pool->host_count; host++) {
-        if (locals.holders[host].held)
-            g_array_sort(locals.holders[host].held, compare_falling);
-        renew_offer(&locals, host);
+    const int hosts = batch->pool->host_count;
+    Locals locals = {batch,
+                     loads,
+                     unplanned,
+                     batch_tasks_by_holder(batch),
+                     g_new0(Offer, hosts),
+                     g_sequence_new(NULL)};
+    for (; locals.host < hosts; locals.host++) {
+        Offer *offer = &locals.offers[locals.host];
+        if (!locals.held[locals.host])
+            continue;
+        g_array_sort_with_data(locals.held[locals.host], compare_falling, &locals);
+        offer->pick = first_local_finish(&locals, locals.host);
+        offer->place = g_sequence_insert_sorted(locals.ranking, offer, compare_offers, NULL);
     }
     return locals;
 }
 
-static void locals_clear(Locals *locals)
-{
-    for (int host = 0; host < locals->batch->pool->host_count; host++)
-        g_clear_pointer(&locals->holders[host].held, g_array_unref);
-    g_free(locals->holders);
-    g_sequence_free(locals->offers);
-    g_free(locals->planned);
-}
-
 static Pick best_offer(const Locals *locals)
 {
-    GSequenceIter *first = g_sequence_get_begin_iter(locals->offers);
-    return g_sequence_iter_is_end(first) ? NO_PICK : ((Holder *)g_sequence_get(first))->offer;
+    GSequenceIter *first = g_sequence_get_begin_iter(locals->ranking);
+    return g_sequence_iter_is_end(first) ? NO_PICK : ((Offer *)g_sequence_get(first))->pick;
 }
 
 void plan_min_min(const Batch *batch, Step *plan)
 {
     g_autoptr(Loads) loads = loads_new(batch->pool);
-    g_autoptr(TaskTree) tree = task_tree_new(batch, FIRST_IF_REMOTE);
-    Locals locals = locals_new(batch, loads);
+    g_autoptr(TaskTree) tree = task_tree_new(batch, loads, FIRST_IF_REMOTE);
+    const Locals locals = locals_new(batch, loads, tree);
     for (int i = 0; i < batch->task_count; i++) {
-        const int number = task_tree_pick(tree, loads, best_offer(&locals)).task;
-        const BatchTask *task = &batch->tasks[number];
-        plan[i] = (Step){number, loads_add_earliest(loads, task)};
-        task_tree_remove(tree, number);
-        locals.planned[number] = true;
+        plan[i] =
+            task_tree_plan(tree, loads, task_tree_pick(tree, loads, best_offer(&locals)).task);
         renew_offer(&locals, batch->pool->machines[plan[i].machine].host);
+        const BatchTask *task = &batch->tasks[plan[i].task];
         for (int k = 0; k < task->holder_count; k++)
             renew_offer(&locals, task->holders[k]);
     }
-    locals_clear(&locals);
+    tasks_by_holder_free(locals.held, batch->pool);
+    g_free(locals.offers);
+    g_sequence_free(locals.ranking);
 }

@@ -61,6 +61,27 @@ Appraisal batch_appraise(const Batch *batch, const Step *plan)
     return appraisal;
 }
 
+GArray **batch_tasks_by_holder(const Batch *batch)
+{
+    GArray **held = g_new0(GArray *, batch->pool->host_count);
+    for (int task = 0; task < batch->task_count; task++) {
+        for (int i = 0; i < batch->tasks[task].holder_count; i++) {
+            GArray **own = &held[batch->tasks[task].holders[i]];
+            if (!*own)
+                *own = g_array_new(false, false, sizeof(int));
+            g_array_append_val(*own, task);
+        }
+    }
+    return held;
+}
+
+void tasks_by_holder_free(GArray **held, const Pool *pool)
+{
+    for (int host = 0; host < pool->host_count; host++)
+        g_clear_pointer(&held[host], g_array_unref);
+    g_free(held);
+}
+
 static int compare_lengths(const void *left, const void *right, void *tasks)
 {
     const slotsim_task_cost *a = &((const BatchTask *)tasks)[*(const int *)left].cost;

@@ -84,6 +84,10 @@ typedef struct {
 
 Appraisal batch_appraise(const Batch *batch, const Step *plan);
 
+/* For each host, the numbers of the tasks whose input it has, or NULL if there are none. */
+GArray **batch_tasks_by_holder(const Batch *batch);
+void tasks_by_holder_free(GArray **held, const Pool *pool);
+
 /* The tasks by falling work, then by falling bytes. The caller frees the list with g_free. */
 int *tasks_longest_first(const BatchTask *tasks, int count);
 

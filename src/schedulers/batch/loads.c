@@ -33,7 +33,7 @@ static double host_ready_s(const Loads *loads, int host)
 Loads *loads_new(const Pool *pool)
 {
     const int count = pool->machine_count;
-    const int first_leaf = count > 1 ? 1 << g_bit_storage((gulong)count - 1) : 1;
+    const int first_leaf = leaves_for(count);
     Node *nodes = g_new(Node, 2 * first_leaf);
     Loads *loads = g_new(Loads, 1);
     *loads = (Loads){pool,
@@ -169,6 +169,16 @@ double loads_local_s(const Loads *loads, slotsim_task_cost cost, int host)
     return loads->host_ready_s[host] + host_run_s(&loads->pool->hosts[host], cost, true);
 }
 
+double loads_earliest_local_s(const Loads *loads, const BatchTask *task)
+{
+    double finish_s = INFINITY;
+    for (int i = 0; i < task->holder_count; i++) {
+        const double local_s = loads_local_s(loads, task->cost, task->holders[i]);
+        finish_s = MIN(finish_s, local_s);
+    }
+    return finish_s;
+}
+
 double loads_earliest_s(Loads *loads, const BatchTask *task)
 {
     const slotsim_task_cost cost = task->cost, last = loads->remote.cost;
@@ -179,10 +189,6 @@ double loads_earliest_s(Loads *loads, const BatchTask *task)
         loads->remote.cost = cost;
         loads->remote.finish_s = earliest.distance;
     }
-    double finish_s = loads->remote.finish_s;
-    for (int i = 0; i < task->holder_count; i++) {
-        const double local_s = loads_local_s(loads, cost, task->holders[i]);
-        finish_s = MIN(finish_s, local_s);
-    }
-    return finish_s;
+    const double local_s = loads_earliest_local_s(loads, task);
+    return MIN(loads->remote.finish_s, local_s);
 }

@@ -41,5 +41,13 @@ int loads_add_earliest(Loads *loads, const BatchTask *task);
 double loads_earliest_s(Loads *loads, const BatchTask *task);
 /* When it would finish on a host that has its input. */
 double loads_local_s(const Loads *loads, slotsim_task_cost cost, int host);
+/* The first such time over its holders; INFINITY without any. */
+double loads_earliest_local_s(const Loads *loads, const BatchTask *task);
+
+/* Of a complete binary tree with room for that many. */
+static inline int leaves_for(int count)
+{
+    return count > 1 ? 1 << g_bit_storage((gulong)count - 1) : 1;
+}
 
 #endif

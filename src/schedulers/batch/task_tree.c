@@ -7,34 +7,17 @@ typedef struct {
     int task;          /* the lowest; G_MAXINT once all are removed */
 } Node;
 
-/* A node and its tasks, as positions in the order of the leaves. Each node is followed by its left
- * subtree, and then its right one. */
-typedef struct {
-    int node, first, count;
-} Branch;
-
 struct TaskTree {
     Batch batch;
     Extreme extreme;
+    int first_leaf; /* the root is node 1, and node n has the children 2n and 2n + 1 */
     Node *nodes;
-    int *position_of;
+    int *leaf_of;
+    /* LAST must allow for local input. On few hosts, tasks with like holders lie together. On many,
+     * each host has few tasks, and these two follow their local finishes instead: */
+    GArray **held;   /* the tasks of each host, or NULL */
+    double *local_s; /* the last below each node */
 };
-
-static Branch left_of(Branch branch)
-{
-    return (Branch){branch.node + 1, branch.first, branch.count / 2};
-}
-
-static Branch right_of(Branch branch)
-{
-    const int half = branch.count / 2;
-    return (Branch){branch.node + 2 * half, branch.first + half, branch.count - half};
-}
-
-static Branch root_of(const TaskTree *tree)
-{
-    return (Branch){0, 0, tree->batch.task_count};
-}
 
 static int common_holders(const BatchTask *a, const BatchTask *b)
 {
@@ -53,16 +36,24 @@ static slotsim_task_cost extreme_cost(slotsim_task_cost a, slotsim_task_cost b, 
                                MIN(a.send_bytes, b.send_bytes)};
 }
 
-static void join_children(TaskTree *tree, Branch branch)
+static void join_children(TaskTree *tree, int at)
 {
-    const Node *a = &tree->nodes[left_of(branch).node], *b = &tree->nodes[right_of(branch).node];
+    const Node *a = &tree->nodes[2 * at], *b = a + 1;
     if (a->task == G_MAXINT || b->task == G_MAXINT)
-        tree->nodes[branch.node] = a->task == G_MAXINT ? *b : *a;
+        tree->nodes[at] = a->task == G_MAXINT ? *b : *a;
     else
-        tree->nodes[branch.node] =
-            (Node){{extreme_cost(a->extreme.cost, b->extreme.cost, tree->extreme),
-                    a->extreme.holders, common_holders(&a->extreme, &b->extreme)},
-                   MIN(a->task, b->task)};
+        tree->nodes[at] = (Node){{extreme_cost(a->extreme.cost, b->extreme.cost, tree->extreme),
+                                  a->extreme.holders, common_holders(&a->extreme, &b->extreme)},
+                                 MIN(a->task, b->task)};
+}
+
+static void set_local_finish(TaskTree *tree, int task, double finish_s)
+{
+    double *local_s = tree->local_s;
+    for (int at = tree->leaf_of[task]; at > 0 && local_s[at] != finish_s; at /= 2) {
+        local_s[at] = finish_s;
+        finish_s = MAX(finish_s, local_s[at ^ 1]);
+    }
 }
 
 /* ---- Building ---- */
@@ -71,7 +62,7 @@ typedef enum { BY_NUMBER, BY_WORK, BY_FETCH, BY_SEND, BY_HOLDERS, AXES } Axis;
 
 typedef struct {
     TaskTree *tree;
-    int *order;
+    bool by_holders;
     double s_per_flop, s_per_byte; /* means over the hosts */
     Axis axis;                     /* of the sort under way */
 } Builder;
@@ -100,19 +91,19 @@ static int compare_on_axis(const void *left, const void *right, void *data)
     return (difference > 0) - (difference < 0);
 }
 
-/* The respect in which the branch's tasks differ by the most seconds. */
-static Axis widest_axis(const Builder *builder, Branch branch)
+/* The respect in which the tasks differ by the most seconds. */
+static Axis widest_axis(const Builder *builder, const int *numbers, int count)
 {
     const BatchTask *tasks = builder->tree->batch.tasks;
-    const BatchTask *first = &tasks[builder->order[branch.first]];
+    const BatchTask *first = &tasks[numbers[0]];
     slotsim_task_cost least = first->cost, most = first->cost;
     bool holders_differ = false;
-    for (int i = 1; i < branch.count; i++) {
-        const BatchTask *task = &tasks[builder->order[branch.first + i]];
+    for (int i = 1; i < count; i++) {
+        const BatchTask *task = &tasks[numbers[i]];
         least = extreme_cost(least, task->cost, FIRST_IF_REMOTE);
         most = extreme_cost(most, task->cost, LAST);
         holders_differ =
-            holders_differ || (builder->tree->extreme == LAST && compare_holders(first, task) != 0);
+            holders_differ || (builder->by_holders && compare_holders(first, task) != 0);
     }
     const double spread_s[AXES] = {
         [BY_WORK] = (most.work_flop - least.work_flop) * builder->s_per_flop,
@@ -125,92 +116,123 @@ static Axis widest_axis(const Builder *builder, Branch branch)
     return widest;
 }
 
-static void build(Builder *builder, Branch branch, Axis sorted)
+/* The tasks fill the `room` leaves below the node from the left. */
+static void build(Builder *builder, int at, int room, int *numbers, int count, Axis sorted)
 {
     TaskTree *tree = builder->tree;
-    int *tasks = &builder->order[branch.first];
-    if (branch.count == 1) {
-        Node *leaf = &tree->nodes[branch.node];
-        *leaf = (Node){tree->batch.tasks[*tasks], *tasks};
-        if (tree->extreme == FIRST_IF_REMOTE)
-            leaf->extreme.holder_count = 0;
-        tree->position_of[*tasks] = branch.first;
-        return;
+    if (count == 0) {
+        tree->nodes[at] = (Node){.task = G_MAXINT};
+    } else if (room == 1) {
+        const BatchTask *task = &tree->batch.tasks[*numbers];
+        tree->nodes[at] = (Node){builder->by_holders ? *task : (BatchTask){task->cost}, *numbers};
+        tree->leaf_of[*numbers] = at;
+    } else {
+        const Axis axis = builder->axis = widest_axis(builder, numbers, count);
+        if (axis != sorted && axis != BY_NUMBER)
+            g_qsort_with_data(numbers, count, sizeof *numbers, compare_on_axis, builder);
+        const int left = MIN(count, room / 2);
+        build(builder, 2 * at, room / 2, numbers, left, axis);
+        build(builder, 2 * at + 1, room / 2, numbers + left, count - left, axis);
+        join_children(tree, at);
     }
-    const Axis axis = builder->axis = widest_axis(builder, branch);
-    if (axis != sorted && axis != BY_NUMBER)
-        g_qsort_with_data(tasks, branch.count, sizeof *tasks, compare_on_axis, builder);
-    build(builder, left_of(branch), axis);
-    build(builder, right_of(branch), axis);
-    join_children(tree, branch);
 }
 
-TaskTree *task_tree_new(const Batch *batch, Extreme extreme)
+static void follow_local_finishes(TaskTree *tree, const Loads *loads)
 {
-    const int count = batch->task_count;
+    tree->held = batch_tasks_by_holder(&tree->batch);
+    tree->local_s = g_new0(double, 2 * tree->first_leaf);
+    for (int task = 0; task < tree->batch.task_count; task++)
+        set_local_finish(tree, task, loads_earliest_local_s(loads, &tree->batch.tasks[task]));
+}
+
+TaskTree *task_tree_new(const Batch *batch, const Loads *loads, Extreme extreme)
+{
+    const int count = batch->task_count, hosts = batch->pool->host_count;
+    const int leaves = leaves_for(count);
     TaskTree *tree = g_new(TaskTree, 1);
-    *tree = (TaskTree){*batch, extreme, g_new(Node, 2 * count - 1), g_new(int, count)};
-    g_autofree int *order = g_new0(int, count);
-    for (int task = 0; task < count; task++)
-        order[task] = task;
-    Builder builder = {tree, order};
-    for (int host = 0; host < batch->pool->host_count; host++) {
-        builder.s_per_flop += 1 / batch->pool->hosts[host].speed / batch->pool->host_count;
-        builder.s_per_byte += 1 / batch->pool->hosts[host].bandwidth / batch->pool->host_count;
+    *tree = (TaskTree){*batch, extreme, leaves, g_new(Node, 2 * leaves), g_new(int, count)};
+    /* Either way gives the same picks. Here they were measured to cost about the same. */
+    const bool few_hosts = (double)hosts * hosts * 100 < count;
+    Builder builder = {tree, extreme == LAST && few_hosts};
+    for (int host = 0; host < hosts; host++) {
+        builder.s_per_flop += 1 / batch->pool->hosts[host].speed / hosts;
+        builder.s_per_byte += 1 / batch->pool->hosts[host].bandwidth / hosts;
     }
-    build(&builder, root_of(tree), BY_NUMBER);
+    g_autofree int *numbers = g_new0(int, count);
+    for (int task = 0; task < count; task++)
+        numbers[task] = task;
+    build(&builder, 1, leaves, numbers, count, BY_NUMBER);
+    if (extreme == LAST && !few_hosts)
+        follow_local_finishes(tree, loads);
     return tree;
 }
 
 void task_tree_free(TaskTree *tree)
 {
+    if (tree->held)
+        tasks_by_holder_free(tree->held, tree->batch.pool);
+    g_free(tree->local_s);
     g_free(tree->nodes);
-    g_free(tree->position_of);
+    g_free(tree->leaf_of);
     g_free(tree);
 }
 
 /* ---- Using ---- */
 
-static Pick best_below(const TaskTree *tree, Loads *loads, Branch branch)
+static Pick best_below(const TaskTree *tree, Loads *loads, int at)
 {
-    const Node *node = &tree->nodes[branch.node];
+    const Node *node = &tree->nodes[at];
     if (node->task == G_MAXINT)
         return NO_PICK;
-    const double finish_s = loads_earliest_s(loads, &node->extreme);
+    double finish_s = loads_earliest_s(loads, &node->extreme);
+    if (tree->local_s)
+        finish_s = MIN(finish_s, tree->local_s[at]);
     return (Pick){tree->extreme == LAST ? -finish_s : finish_s, node->task};
 }
 
-static Pick visit(const TaskTree *tree, Loads *loads, Branch branch, Pick bound, Pick best)
+static Pick visit(const TaskTree *tree, Loads *loads, int at, Pick bound, Pick best)
 {
     if (!pick_goes_before(bound, best))
         return best;
-    if (branch.count == 1)
+    if (at >= tree->first_leaf)
         return bound;
-    const Branch children[] = {left_of(branch), right_of(branch)};
-    const Pick bounds[] = {best_below(tree, loads, children[0]),
-                           best_below(tree, loads, children[1])};
+    const Pick bounds[] = {best_below(tree, loads, 2 * at), best_below(tree, loads, 2 * at + 1)};
     const int first = pick_goes_before(bounds[1], bounds[0]);
-    best = visit(tree, loads, children[first], bounds[first], best);
-    return visit(tree, loads, children[!first], bounds[!first], best);
+    best = visit(tree, loads, 2 * at + first, bounds[first], best);
+    return visit(tree, loads, 2 * at + !first, bounds[!first], best);
 }
 
 Pick task_tree_pick(const TaskTree *tree, Loads *loads, Pick rival)
 {
-    return visit(tree, loads, root_of(tree), best_below(tree, loads, root_of(tree)), rival);
+    return visit(tree, loads, 1, best_below(tree, loads, 1), rival);
 }
 
-static void remove_below(TaskTree *tree, Branch branch, int position)
+bool task_tree_holds(const TaskTree *tree, int task)
 {
-    if (branch.count == 1) {
-        tree->nodes[branch.node].task = G_MAXINT;
-        return;
+    return tree->nodes[tree->leaf_of[task]].task != G_MAXINT;
+}
+
+static void renew_local_finishes(TaskTree *tree, const Loads *loads, GArray *held)
+{
+    for (guint i = held ? held->len : 0; i-- > 0;) {
+        const int task = g_array_index(held, int, i);
+        if (task_tree_holds(tree, task))
+            set_local_finish(tree, task, loads_earliest_local_s(loads, &tree->batch.tasks[task]));
+        else
+            g_array_remove_index_fast(held, i);
     }
-    const Branch right = right_of(branch);
-    remove_below(tree, position < right.first ? left_of(branch) : right, position);
-    join_children(tree, branch);
 }
 
-void task_tree_remove(TaskTree *tree, int task)
+Step task_tree_plan(TaskTree *tree, Loads *loads, int task)
 {
-    remove_below(tree, root_of(tree), tree->position_of[task]);
+    const Step step = {task, loads_add_earliest(loads, &tree->batch.tasks[task])};
+    tree->nodes[tree->leaf_of[task]].task = G_MAXINT;
+    for (int at = tree->leaf_of[task] / 2; at > 0; at /= 2)
+        join_children(tree, at);
+    if (tree->held) {
+        set_local_finish(tree, task, 0);
+        renew_local_finishes(tree, loads,
+                             tree->held[tree->batch.pool->machines[step.machine].host]);
+    }
+    return step;
 }

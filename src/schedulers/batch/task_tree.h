@@ -28,12 +28,14 @@ static inline bool pick_goes_before(Pick a, Pick b)
 typedef struct TaskTree TaskTree;
 
 /* The batch must have a task. */
-TaskTree *task_tree_new(const Batch *batch, Extreme extreme);
+TaskTree *task_tree_new(const Batch *batch, const Loads *loads, Extreme extreme);
 void task_tree_free(TaskTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TaskTree, task_tree_free)
 
 /* The most extreme task, or the rival if none goes before it. */
 Pick task_tree_pick(const TaskTree *tree, Loads *loads, Pick rival);
-void task_tree_remove(TaskTree *tree, int task);
+/* Takes the task out, and queues it where it finishes first. */
+Step task_tree_plan(TaskTree *tree, Loads *loads, int task);
+bool task_tree_holds(const TaskTree *tree, int task);
 
 #endif
