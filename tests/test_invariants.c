@@ -17,6 +17,8 @@ static void run_scenarios(const slotsim_scheduler *policy, const char *parameter
             const Trial trial = {drawn.platform, drawn.workload, drawn.settings, model,
                                  .policy = policy, .parameters = parameters,   .seed = seed};
             const Outcome *outcome = trial_run(trial);
+            assert_false(figure(outcome, FIGURE_MAKESPAN_BOUND) >
+                         figure(outcome, FIGURE_MAKESPAN) + 1e-6);
             for (slotsim_outcome kind = SLOTSIM_DONE; kind <= SLOTSIM_SUSPENDED; kind++)
                 stays_by_outcome[kind] += count_stays(outcome, kind);
             if (seed % 5 == model) {

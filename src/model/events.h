@@ -98,6 +98,9 @@ typedef struct {
     void (*link_used)(void *self, const LinkUse *use);
     /* The same bytes as they pass, if some observer has `link_used`. */
     void (*links_loaded)(void *self, const LinkLoad *load);
+    /* After the last workflow, where it is known: the most bytes per second that a task gets from
+     * a worker without map slots. Under the paper model, the rate of all its transfers. */
+    void (*inflow_known)(void *self, int worker, double rate);
 } ObserverHooks;
 
 enum { MOST_OBSERVERS = 12 };

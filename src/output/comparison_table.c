@@ -6,11 +6,23 @@
 
 enum { PAGE_WIDTH = 100, GAP = 3, LINES_PER_FIGURE = 2 };
 
-static const Figure SHOWN[] = {
-    FIGURE_MAKESPAN,       FIGURE_MEAN_JOB_TIME,   FIGURE_P95_JOB_TIME,     FIGURE_ON_TIME_RATIO,
-    FIGURE_PROFIT,         FIGURE_LOCAL_MAP_RATIO, FIGURE_CROSS_SITE_BYTES, FIGURE_SLOT_UTILISATION,
-    FIGURE_PREEMPTIONS,    FIGURE_BACKUPS,         FIGURE_WASTED_SLOT_TIME, FIGURE_USER_FAIRNESS,
-    FIGURE_QUEUE_FAIRNESS, FIGURE_ENERGY,          FIGURE_ALWAYS_ON_ENERGY, FIGURE_COST};
+static const Figure SHOWN[] = {FIGURE_MAKESPAN,
+                               FIGURE_MAKESPAN_BOUND,
+                               FIGURE_MEAN_JOB_TIME,
+                               FIGURE_P95_JOB_TIME,
+                               FIGURE_ON_TIME_RATIO,
+                               FIGURE_PROFIT,
+                               FIGURE_LOCAL_MAP_RATIO,
+                               FIGURE_CROSS_SITE_BYTES,
+                               FIGURE_SLOT_UTILISATION,
+                               FIGURE_PREEMPTIONS,
+                               FIGURE_BACKUPS,
+                               FIGURE_WASTED_SLOT_TIME,
+                               FIGURE_USER_FAIRNESS,
+                               FIGURE_QUEUE_FAIRNESS,
+                               FIGURE_ENERGY,
+                               FIGURE_ALWAYS_ON_ENERGY,
+                               FIGURE_COST};
 
 /* Values stand flush right and their intervals flush left, so that the ± signs line up. */
 typedef struct {

@@ -5,6 +5,7 @@
 
 #include "output/energy.h"
 #include "output/job_usage.h"
+#include "output/makespan_bound.h"
 #include "output/summary.h"
 
 /* Sums over workflows, by their simulated ends or their planned ones. */
@@ -26,6 +27,7 @@ struct Metrics {
     const Scenario *scenario;
     UsageMeter *meter;
     EnergyMeter *energy;
+    MakespanBound *bound;
     double own_figures[SLOTSIM_MOST_FIGURES];
     Account *whole;
     Groups *groups;
@@ -197,6 +199,7 @@ Metrics *metrics_new(const Scenario *scenario, Observers *observers)
         metrics->declared_flop += job_work(workload_job(scenario->workload, id));
     metrics->meter = usage_meter_new(scenario, observers);
     metrics->energy = energy_meter_new(scenario, NULL, observers);
+    metrics->bound = makespan_bound_new(scenario, observers);
     for (int figure = 0; figure < SLOTSIM_MOST_FIGURES; figure++)
         metrics->own_figures[figure] = NAN;
     metrics->whole = account_new();
@@ -276,6 +279,7 @@ Summary metrics_finish(Metrics *metrics)
         [FIGURE_MAPS] = metrics->tasks[SLOTSIM_MAP],
         [FIGURE_REDUCES] = metrics->tasks[SLOTSIM_REDUCE],
         [FIGURE_MAKESPAN] = simulated->last_end_s,
+        [FIGURE_MAKESPAN_BOUND] = makespan_bound_finish(metrics->bound),
         [FIGURE_MEAN_JOB_TIME] = everyone[GROUP_MEAN_JOB_TIME],
         [FIGURE_P95_JOB_TIME] = everyone[GROUP_P95_JOB_TIME],
         [FIGURE_MEAN_TASK_TIME] = per(usage->task_s, tasks),

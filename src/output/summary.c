@@ -11,6 +11,7 @@ const FigureForm FIGURES[FIGURE_COUNT] = {
     [FIGURE_MAPS] = {"maps", NULL, SLOTSIM_COUNT},
     [FIGURE_REDUCES] = {"reduces", NULL, SLOTSIM_COUNT},
     [FIGURE_MAKESPAN] = {"makespan_s", "Makespan", SLOTSIM_SECONDS},
+    [FIGURE_MAKESPAN_BOUND] = {"makespan_bound_s", "  lower bound", SLOTSIM_SECONDS},
     [FIGURE_MEAN_JOB_TIME] = {"mean_job_time_s", "Mean job time", SLOTSIM_SECONDS},
     [FIGURE_P95_JOB_TIME] = {"p95_job_time_s", "p95 job time", SLOTSIM_SECONDS},
     [FIGURE_MEAN_TASK_TIME] = {"mean_task_time_s", "Mean task time", SLOTSIM_SECONDS},

@@ -5,6 +5,7 @@
 
 #include "sim/controller.h"
 #include "sim/heartbeat.h"
+#include "sim/inflows.h"
 #include "sim/jobs.h"
 #include "sim/master.h"
 #include "sim/namenode.h"
@@ -90,6 +91,8 @@ bool simulate(const Scenario *scenario, const Observers *observers, Progress *pr
         stall_explain(&sim, error);
     else
         controller_report_links(&sim);
+    if (finished)
+        inflows_report(&sim);
     clear(&sim);
     return finished;
 }

@@ -21,7 +21,8 @@ RUN = ["run", "-p", PLATFORM, "-w", WORKLOAD]
 FIGURES = """scheduler model seed workflows jobs maps reduces makespan_s mean_job_time_s
     mean_task_time_s on_time_ratio penalty profit local_map_ratio network_bytes energy_j
     cross_site_bytes planned_makespan_s planned_on_time_ratio planned_profit vanished_work_ratio
-    reservations reserved_bytes reservation_overrun_s always_on_energy_j cost""".split()
+    reservations reserved_bytes reservation_overrun_s always_on_energy_j cost
+    makespan_bound_s""".split()
 # Of RUN, which has one site, no terms and no plan.
 NULL_FIGURES = """on_time_ratio penalty profit cost cross_site_bytes planned_makespan_s
     planned_on_time_ratio planned_profit vanished_work_ratio reservations
