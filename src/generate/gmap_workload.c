@@ -108,9 +108,9 @@ static bool add_user(const Recipe *recipe, int user, Workload *workload, GError 
     slotsim_workflow *view = &workflow->view;
     Random random = draws_for(recipe->seed, DRAW_SHAPE, user, 0);
     const int count = draw_between(&random, (int)value[MIN_TASKS], (int)value[MAX_TASKS]);
-    g_autofree Task *tasks = g_new(Task, count);
+    g_autofree Task *tasks = g_new0(Task, count);
     for (int i = 0; i < count; i++) {
-        tasks[i] = (Task){i};
+        tasks[i].number = i;
         if (!add_task(recipe, user, &tasks[i], workload, error))
             return false;
     }

@@ -81,7 +81,7 @@ static void arrivals_ended(slotsim_context *sim, void *state, const int *workflo
     tenancy_update(&self->tenancy, sim, self->cloud);
     g_autoptr(GPtrArray) admitted =
         g_ptr_array_new_with_free_func((GDestroyNotify)application_free);
-    g_autofree int *admitted_workflows = g_new(int, count);
+    g_autofree int *admitted_workflows = g_new0(int, count);
     for (int i = 0; i < count; i++) {
         g_autoptr(Application) application =
             survey_workflow(sim, workflows[i], self->most_bundles, self->cloud);

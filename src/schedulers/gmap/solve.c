@@ -80,10 +80,9 @@ static void grow_tree(void *data, int root)
         search_root(forest, root, (Search){llround(steps), options->p2, options->p3, true});
     g_mutex_lock(&forest->lock);
     if (!forest->best || beats_best(forest, plan->rank, root)) {
-        Plan *beaten = forest->best;
-        forest->best = plan;
+        g_clear_pointer(&forest->best, plan_free);
+        forest->best = g_steal_pointer(&plan);
         forest->best_root = root;
-        plan = beaten;
     }
     g_mutex_unlock(&forest->lock);
 }

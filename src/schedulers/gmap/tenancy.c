@@ -88,7 +88,8 @@ static void settle_claims(const slotsim_context *sim, GArray *claims)
         const int server = claim->lease->server;
         const slotsim_worker *worker = slotsim_get_worker(sim, server);
         if (i == 0 || claim[-1].lease->server != server) {
-            free_s = g_renew(double, free_s, server_slots(worker));
+            g_free(free_s);
+            free_s = g_new0(double, server_slots(worker));
             for (int slot = 0; slot < server_slots(worker); slot++)
                 free_s[slot] = slotsim_slot_planned_until(sim, server, slot);
         }
