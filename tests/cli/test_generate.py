@@ -11,16 +11,18 @@ from harness import ROOT, CliTest
 PRESETS = [
     ("platform", "paper"),
     ("platform", "geo"),
+    ("platform", "batch"),
     ("platform", "gmap"),
     ("workload", "paper"),
     ("workload", "sort"),
     ("workload", "wordcount"),
     ("workload", "mixed"),
+    ("workload", "batch"),
     ("workload", "gmap"),
 ]
 FAMILIES = ["random", "cybershake", "genome", "ligo", "montage"]
 MIB, GIB = 2**20, 2**30
-UNITS = {"": 1, "s": 1, "B": 1, "f": 1, "MB": 1e6, "MiB": MIB, "GiB": GIB}
+UNITS = {"": 1, "s": 1, "B": 1, "f": 1, "kB": 1e3, "MB": 1e6, "GB": 1e9, "MiB": MIB, "GiB": GIB}
 UNITS.update({"Mf": 1e6, "Gf": 1e9, "MBps": 1e6})
 
 
@@ -368,6 +370,49 @@ class Mixed(GenerateTest):
         for flow in root:
             lost = quantity(flow, "penalty") * quantity(flow, "deadline")
             self.assertAlmostEqual(lost / quantity(flow, "profit"), 1, places=4)
+
+
+class Batch(GenerateTest):
+    def test_machines_follow_their_distributions(self):
+        zone = self.generate("platform", "batch", machines=1000, racks=4).find("zone")
+        machines = zone.findall("host")[:-1]
+        speeds = [quantity(host, "speed") / 1e6 for host in machines]
+        self.assertTrue(514 <= min(speeds) and max(speeds) <= 3 * 1028)
+        mean_square = (771**2 + 514**2 / 12) * (1 + 4 + 9) / 3
+        self.assert_mean(speeds, 771 * 2, mean_square - (771 * 2) ** 2)
+        links = zone.findall("link")[:-1]
+        self.assert_uniform([quantity(link, "bandwidth") for link in links], 500e6, 1000e6)
+        prices = [quantity(prop, "value") for prop in zone.findall("host/prop[@id='price']")]
+        self.assert_uniform(prices, 1, 100)
+        facts = self.json("inspect", "out.xml")
+        self.assertEqual([facts["racks"], facts["containers"]], [4, 1000])
+
+    def test_lengths_follow_their_distributions(self):
+        # The second of six uniforms has the mean 2/7 and the variance 2 x 5 / (7 x 7 x 8). Cutting
+        # a normal at three deviations leaves 97.3% of its variance.
+        for lengths, mean, variance in [
+            ("uniform", 1 / 2, 1 / 12),
+            ("normal", 1 / 2, 0.973 / 36),
+            ("right-skewed", 2 / 7, 10 / 392),
+            ("left-skewed", 5 / 7, 10 / 392),
+        ]:
+            with self.subTest(lengths):
+                root = self.generate("workload", "batch", tasks=3000, lengths=lengths)
+                parts = [(quantity(task, "work") - 5e9) / 95e9 for task in root.iter("task")]
+                self.assertTrue(len(parts) == 3000 and 0 <= min(parts) and max(parts) <= 1)
+                self.assert_mean(parts, mean, variance)
+                self.assertAlmostEqual(statistics.variance(parts) / variance, 1, delta=0.1)
+        self.assert_uniform([quantity(task, "input") for task in root.iter("task")], 300e6, 5000e6)
+
+    def test_a_task_takes_its_length_and_its_transfer(self):
+        zone = self.generate("platform", "batch", "one.xml", machines=1).find("zone")
+        root = self.generate("workload", "batch", tasks=1, batches=2, start="1h", interval="2h")
+        speed = quantity(zone.find("host"), "speed")
+        bandwidth = quantity(zone.find("link"), "bandwidth")
+        last = root.findall(".//task")[-1]
+        run_s = quantity(last, "work") / speed + quantity(last, "input") / bandwidth
+        summary = self.json("run", "-p", "one.xml", "-w", "out.xml")
+        self.assertAlmostEqual(summary["makespan_s"], 3 * 3600 + run_s, places=5)
 
 
 class EveryPreset(GenerateTest):

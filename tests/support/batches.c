@@ -54,7 +54,7 @@ Instance *random_instance(GRand *random, int hosts, int most_slots, int tasks, b
     return instance;
 }
 
-void instance_free(Instance *instance)
+void batch_instance_free(Instance *instance)
 {
     pool_clear(&instance->pool);
     g_free(instance->tasks);

@@ -17,8 +17,8 @@ typedef struct {
 Instance *worked_instance(void);
 /* With `coarse`, times are a few binary fractions, so ties are exact and many. */
 Instance *random_instance(GRand *random, int hosts, int most_slots, int tasks, bool coarse);
-void instance_free(Instance *instance);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Instance, instance_free)
+void batch_instance_free(Instance *instance);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Instance, batch_instance_free)
 
 /* The machine of each task, as in "1,0,1,0". Fails the test unless each has exactly one. */
 char *instance_machines(const Instance *instance);
