@@ -22,6 +22,8 @@ def _parse(arguments: Optional[Sequence[str]]) -> argparse.Namespace:
     add("-o", "--output", type=Path, metavar="DIR", help="also write the tables and figures there")
     add("--force", action="store_true", help="replace an earlier analysis in DIR")
     add("-r", "--response", default="rdi", metavar="COLUMN", help="default: rdi")
+    add("--over", metavar="COLUMN", help="divide the response by that column")
+    add("--against", metavar="FACTOR=LEVEL", help="take the percentage saved on that level's run")
     add("--where", action="append", default=[], metavar="FACTOR=LEVEL", help="keep only those runs")
     add("--rows", action="append", metavar="FACTOR", help="of the table; default: all the others")
     add("--columns", action="append", metavar="FACTOR", help="default: scheduler, or the last")
@@ -71,7 +73,8 @@ def _write(folder: Path, name: str, text: str, anova: Optional[Anova]) -> None:
 def _analyse(options: argparse.Namespace) -> str:
     if options.output and not options.force and _earlier_files(options.output):
         raise InputError(f"{options.output} holds an analysis; add --force to replace it")
-    study = choose_study(read_results(options.results), options.response, options.where)
+    results = read_results(options.results)
+    study = choose_study(results, options.response, options.where, options.over, options.against)
     notes, tables = list(study.notes), [means_table(study, *_layout(study, options))]
     anova = None
     try:

@@ -6,7 +6,7 @@ import io
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Iterable, Optional, Sequence
 
 import pandas as pd
 
@@ -116,12 +116,21 @@ def _number(text: str, decimal_mark: str) -> float:
     return value if math.isfinite(value) else math.nan
 
 
-def _responses(results: Results, cells: pd.Series) -> pd.Series:
+def _failed(cells: pd.DataFrame) -> pd.Series:
+    return cells[STATUS].str.lower() == "failed"
+
+
+def _figure(results: Results, wanted: str) -> pd.Series:
+    """The column's numbers, with NaN where a run failed or the cell is empty."""
+    name = find_name(wanted, results.cells.columns, "column")
+    if name in (*results.factor_names, SEED):
+        raise InputError(f"'{name}' is a factor; choose a column from after '{STATUS}'")
+    cells = results.cells[name].mask(_failed(results.cells), "")
     values = cells.map(lambda text: _number(text, results.decimal_mark))
-    for line, text in cells[values.isna()].items():
+    for line, text in cells[values.isna() & (cells != "")].items():
         raise InputError(
             f"{results.path}:{line}: {cells.name} is '{text}', which is not a number; write it as "
-            f"1234{results.decimal_mark}5, or choose another --response"
+            f"1234{results.decimal_mark}5, or choose another column"
         )
     return values.astype(float)
 
@@ -151,19 +160,42 @@ def _fold_nested(factors: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return factors.replace("", NOT_APPLICABLE)
 
 
+def _condition(results: Results, option: str, condition: str) -> tuple[str, str]:
+    name, equals, level = condition.partition("=")
+    if not equals:
+        raise InputError(f"{option} {condition}: write FACTOR=LEVEL")
+    name = find_name(name, [*results.factor_names, SEED], "factor")
+    levels = [level for level in results.cells[name].unique() if level]
+    return name, find_name(level, levels, f"level of {name} called")
+
+
 def _filter(results: Results, conditions: Sequence[str]) -> pd.DataFrame:
     cells = results.cells
     wanted: dict[str, list[str]] = {}
-    for condition in conditions:
-        name, equals, level = condition.partition("=")
-        if not equals:
-            raise InputError(f"--where {condition}: write FACTOR=LEVEL")
-        name = find_name(name, [*results.factor_names, SEED], "factor")
-        levels = [level for level in cells[name].unique() if level]
-        wanted.setdefault(name, [""]).append(find_name(level, levels, f"level of {name} called"))
+    for name, level in (_condition(results, "--where", each) for each in conditions):
+        wanted.setdefault(name, [""]).append(level)
     for name, chosen in wanted.items():
         cells = cells[cells[name].isin(chosen)]
     return cells
+
+
+def _ratio(values: pd.Series, divisors: pd.Series) -> pd.Series:
+    return values / divisors.mask(divisors == 0)
+
+
+def _savings(results: Results, values: pd.Series, factor: str, level: str) -> pd.Series:
+    """In percent of each run's reference: the run with that level, and otherwise the same."""
+    cells = results.cells
+    is_reference = cells[factor] == level
+    shared = [
+        name
+        for name in (*results.factor_names, SEED)
+        if name != factor and (cells[name][is_reference] != "").any()
+    ]
+    keys = pd.Series([tuple(row) for row in cells[shared].to_numpy()], cells.index)
+    by_key = dict(zip(keys[is_reference], values[is_reference]))
+    references = keys.map(lambda key: by_key.get(key, math.nan))
+    return 100 * _ratio(references - values, references.abs())
 
 
 def _check_rows(results: Results) -> None:
@@ -180,15 +212,29 @@ def _check_rows(results: Results) -> None:
         )
 
 
-def choose_study(results: Results, response: str, conditions: Sequence[str] = ()) -> Study:
-    """Each condition is FACTOR=LEVEL. Those on one factor are alternatives."""
+def choose_study(
+    results: Results,
+    response: str,
+    conditions: Sequence[str] = (),
+    over: Optional[str] = None,
+    against: Optional[str] = None,
+) -> Study:
+    """Each condition is FACTOR=LEVEL, and those on one factor are alternatives. The response is
+    divided by the column `over`, and then becomes a saving on the runs that `against` names."""
     _check_rows(results)
-    response = find_name(response, results.cells.columns, "column")
-    if response in (*results.factor_names, SEED):
-        raise InputError(f"'{response}' is a factor; choose a --response from after '{STATUS}'")
+    values = _figure(results, response)
+    response = str(values.name)
     cells = _filter(results, conditions)
-    failed = cells[STATUS].str.lower() == "failed"
-    empty = ~failed & (cells[response] == "")
+    if over:
+        divisors = _figure(results, over)
+        response, values = f"{response} / {divisors.name}", _ratio(values, divisors)
+    if against:
+        factor, level = _condition(results, "--against", against)
+        response = f"saving in {response} against {level} (%)"
+        values = _savings(results, values, factor, level)
+        cells = cells[cells[factor] != level]
+    failed = _failed(cells)
+    empty = ~failed & values[cells.index].isna()
     notes = [
         f"Left out: {left.sum()} of {len(cells)} runs, which {reason}."
         for left, reason in ((failed, "failed"), (empty, f"have no {response}"))
@@ -209,4 +255,4 @@ def choose_study(results: Results, response: str, conditions: Sequence[str] = ()
     factors = _fold_nested(cells[names], notes)
     for name in factors:
         factors[name] = _in_order(factors[name], results.decimal_mark)
-    return Study(response, _responses(results, cells[response]), cells[SEED], factors, notes)
+    return Study(response, values[cells.index], cells[SEED], factors, notes)

@@ -130,6 +130,29 @@ class ByHand(StatsTest):
         self.assertIn("size is always 10.", one_size)
 
 
+class DerivedResponses(StatsTest):
+    def values(self, text, *conditions, **options):
+        study = choose_study(read_results(self.write(text)), "rdi", conditions, **options)
+        return [round(value, 9) for value in study.values]
+
+    def test_a_ratio_needs_a_divisor(self):
+        text = "k,seed,status,rdi,bound\na,1,ok,6,4\na,2,ok,6,0\nb,1,ok,6,\nb,2,ok,9,3\n"
+        self.assertEqual(self.values(text, over="bound"), [1.5, 3])
+        self.assertIn("2 of 4 runs, which have no rdi / bound", self.analyse(text, "--over=bound"))
+
+    def test_a_saving_is_paired_by_seed_and_by_the_other_factors(self):
+        # At size 10, y gives 20 and 20 where x gives 12 and 16.
+        for chosen in ["size=10"], ["size=10", "scheduler=x"]:
+            self.assertEqual(self.values(WORKED, *chosen, against="scheduler=y"), [40, 20])
+        printed = self.analyse(ONE_FAILED, "--against=scheduler=x")
+        self.assertIn("1 of 6 runs, which have no saving in rdi against x (%)", printed)
+        self.assertIn("| 10 | -66.67 (n=1) |", printed)
+
+    def test_a_reference_that_lacks_a_parameter_serves_all_its_levels(self):
+        text = "scheduler,rho,seed,status,rdi\nfifo,,1,ok,-4\nws,0,1,ok,-5\nws,1,1,ok,2\n"
+        self.assertEqual(self.values(text, against="scheduler=fifo"), [25, -150])
+
+
 class OddDesigns(StatsTest):
     def test_an_empty_cell_costs_only_the_interaction(self):
         printed = self.analyse(WORKED.replace(",ok,20.0", ",ok,"))
@@ -185,6 +208,9 @@ class Files(StatsTest):
             (WORKED, ["-r", "size"], "is a factor"),
             (WORKED, ["-r", "rdii"], "did you mean 'rdi'"),
             (WORKED, ["--where", "size=7"], "choose from 5, 10, 20"),
+            (WORKED, ["--against", "size"], "--against size: write FACTOR=LEVEL"),
+            (WORKED, ["--against=size=5", "--where=size=5"], "0 chosen"),
+            (WORKED, ["--over", "size"], "is a factor"),
             (WORKED, ["--rows=size", "--columns=size"], "twice"),
         ):
             self.assertIn(phrase, self.analyse(text, *options, status=2))
