@@ -1,8 +1,8 @@
 /* Every scheduler under every model against the invariant suite, and the suite against forgeries.
  * SLOTSIM_SCENARIOS raises the number of random scenarios. */
+#include "generate/scenarios.h"
 #include "output/invariants.h"
 #include "schedulers/registry.h"
-#include "generate/scenarios.h"
 #include "support/trial.h"
 #include "support/unruly.h"
 
@@ -14,8 +14,8 @@ static void run_scenarios(const slotsim_scheduler *policy, const char *parameter
     for (guint32 seed = 0; seed < scenarios; seed++) {
         g_auto(RandomScenario) drawn = random_scenario(seed);
         for (SharingModel model = MODEL_FAST; model <= MODEL_PAPER; model++) {
-            const Trial trial = {drawn.platform, drawn.workload, drawn.settings, model,
-                                 .policy = policy, .parameters = parameters,   .seed = seed};
+            const Trial trial = {drawn.platform,   drawn.workload,           drawn.settings, model,
+                                 .policy = policy, .parameters = parameters, .seed = seed};
             const Outcome *outcome = trial_run(trial);
             assert_false(figure(outcome, FIGURE_MAKESPAN_BOUND) >
                          figure(outcome, FIGURE_MAKESPAN) + 1e-6);

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <sys/mman.h>
 
-#include "schedulers/registry.h"
 #include "generate/scenarios.h"
+#include "schedulers/registry.h"
 #include "support/trial.h"
 
 #define SERVER(name, map_speed, reduce_speed, bandwidth)                                       \

@@ -25,11 +25,13 @@ typedef struct {
 static bool show_progress(void *self, const slotsim_progress *progress G_GNUC_UNUSED)
 {
     Check *check = self;
-    check->stopped = !terminal_show(&check->terminal, "%d of %d scenarios", check->done, check->scenarios);
+    check->stopped =
+        !terminal_show(&check->terminal, "%d of %d scenarios", check->done, check->scenarios);
     return !check->stopped;
 }
 
-static bool write_files(const RandomScenario *scenario, const char *folder, bool force, GError **error)
+static bool write_files(const RandomScenario *scenario, const char *folder, bool force,
+                        GError **error)
 {
     const char *const texts[] = {scenario->platform, scenario->workload};
     g_mkdir_with_parents(folder, 0777);
@@ -38,7 +40,8 @@ static bool write_files(const RandomScenario *scenario, const char *folder, bool
         g_autoptr(GError) cause = NULL;
         if (!force && g_file_test(path, G_FILE_TEST_EXISTS))
             return fail(error, FAULT_INPUT, "%s exists; add --force to replace it", path);
-        if (!g_file_set_contents_full(path, texts[i], -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause))
+        if (!g_file_set_contents_full(path, texts[i], -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
+                                      &cause))
             return fail(error, FAULT_RUN, "cannot write %s: %s", path, cause->message);
     }
     return true;
@@ -65,25 +68,31 @@ static const char *first_difference(const slotsim_results *one, const slotsim_re
     return key;
 }
 
-static bool check_model(Check *check, slotsim_inputs *inputs, uint32_t seed, const char *model, bool twice, GError **error)
+static bool check_model(Check *check, slotsim_inputs *inputs, uint32_t seed, const char *model,
+                        bool twice, GError **error)
 {
-    const slotsim_options options = {model, .check = true, .listener = {.progress = show_progress, .self = check}};
+    const slotsim_options options = {model, .check = true,
+                                     .listener = {.progress = show_progress, .self = check}};
     slotsim_error fault;
     slotsim_results *first = slotsim_run(inputs, check->scheduler, seed, &options, &fault);
-    slotsim_results *second = first && twice ? slotsim_run(inputs, check->scheduler, seed, &options, &fault) : NULL;
+    slotsim_results *second =
+        first && twice ? slotsim_run(inputs, check->scheduler, seed, &options, &fault) : NULL;
     const char *key = second ? first_difference(first, second) : NULL;
     if (fault.status)
         cli_fail(&fault, error);
     else if (key)
-        fail(error, FAULT_RUN, "two runs gave different values of %s; draw random numbers with slotsim_random, "
-             "and let no clock, file or address decide", key);
+        fail(error, FAULT_RUN,
+             "two runs gave different values of %s; draw random numbers with slotsim_random, "
+             "and let no clock, file or address decide",
+             key);
     check->runs += 1 + twice;
     slotsim_free_results(first);
     slotsim_free_results(second);
     return !*error;
 }
 
-static char *command_to_repeat(const Check *check, char **settings, uint32_t seed, const char *model)
+static char *command_to_repeat(const Check *check, char **settings, uint32_t seed,
+                               const char *model)
 {
     GString *command = g_string_new("slotsim run");
     for (size_t i = 0; i < G_N_ELEMENTS(FILE_NAMES); i++) {
@@ -91,20 +100,28 @@ static char *command_to_repeat(const Check *check, char **settings, uint32_t see
         g_autofree char *quoted = g_shell_quote(path);
         g_string_append_printf(command, " -%c %s", FILE_NAMES[i][0], quoted);
     }
-    g_autofree char *scheduler = g_shell_quote(check->scheduler), *assignments = g_strjoinv(" --set ", settings);
-    g_string_append_printf(command, " -s %s --model %s --seed %u --check --set %s", scheduler, model, seed, assignments);
+    g_autofree char *scheduler = g_shell_quote(check->scheduler),
+                    *assignments = g_strjoinv(" --set ", settings);
+    g_string_append_printf(command, " -s %s --model %s --seed %u --check --set %s", scheduler,
+                           model, seed, assignments);
     return g_string_free(command, false);
 }
 
-static void explain(const Check *check, const RandomScenario *scenario, char **settings, uint32_t seed, const char *model, GError **error)
+static void explain(const Check *check, const RandomScenario *scenario, char **settings,
+                    uint32_t seed, const char *model, GError **error)
 {
     g_autoptr(GError) fault = g_steal_pointer(error);
     g_autoptr(GError) unwritten = NULL;
     const bool kept = check->kept && write_files(scenario, check->kept, check->force, &unwritten);
     g_autofree char *command = kept ? command_to_repeat(check, settings, seed, model) : NULL;
-    fail(error, FAULT_RUN, "scenario %u fails under the %s model: %s\n%s%s", seed, model, fault->message,
-         kept ? "To repeat it:\n  " : unwritten ? "Its files were not kept: " : "Add -o DIR to keep its files.",
-         kept ? command : unwritten ? unwritten->message : "");
+    fail(error, FAULT_RUN, "scenario %u fails under the %s model: %s\n%s%s", seed, model,
+         fault->message,
+         kept        ? "To repeat it:\n  "
+         : unwritten ? "Its files were not kept: "
+                     : "Add -o DIR to keep its files.",
+         kept        ? command
+         : unwritten ? unwritten->message
+                     : "");
 }
 
 static bool check_scenario(Check *check, uint32_t seed, GError **error)
@@ -117,13 +134,16 @@ static bool check_scenario(Check *check, uint32_t seed, GError **error)
     g_auto(GStrv) settings = g_strsplit(scenario.settings, " ", -1);
     g_auto(GStrv) models = g_strsplit(MODEL_PARAMETER.choices, " ", -1);
     slotsim_error fault;
-    slotsim_inputs *inputs = slotsim_load(&(slotsim_files){platform, (const char *[]){workload, NULL},
-                                          .settings = (const char *const *)settings, .skip_hashes = true}, &fault);
+    slotsim_inputs *inputs = slotsim_load(
+        &(slotsim_files){platform, (const char *[]){workload, NULL},
+                         .settings = (const char *const *)settings, .skip_hashes = true},
+        &fault);
     if (!inputs)
         return cli_fail(&fault, error);
     const guint count = g_strv_length(models);
     guint model = 0;
-    while (model < count && check_model(check, inputs, seed, models[model], seed / SHAPE_COUNT % count == model, error))
+    while (model < count && check_model(check, inputs, seed, models[model],
+                                        seed / SHAPE_COUNT % count == model, error))
         model++;
     slotsim_free_inputs(inputs);
     if (*error && (*error)->code == FAULT_RUN && !check->stopped)
@@ -137,7 +157,8 @@ static bool check_all(Check *check, double first_seed, GError **error)
     if (!scratch)
         return fail(error, FAULT_RUN, "cannot make a folder in %s; set TMPDIR", g_get_tmp_dir());
     terminal_begin(&check->terminal);
-    while (check->done < check->scenarios && check_scenario(check, (uint32_t)first_seed + (uint32_t)check->done, error))
+    while (check->done < check->scenarios &&
+           check_scenario(check, (uint32_t)first_seed + (uint32_t)check->done, error))
         check->done++;
     terminal_end(&check->terminal);
     remove_scratch(scratch);
@@ -160,21 +181,26 @@ void command_check(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError **
         FLAG("json", &json, "Print the counts as JSON"),
         {0},
     };
-    const Usage usage = {"-s SCHEDULER [OPTION...]",
-        "Holds a scheduler against the invariant suite, on random scenarios under every model.", entries};
+    const Usage usage = {
+        "-s SCHEDULER [OPTION...]",
+        "Holds a scheduler against the invariant suite, on random scenarios under every model.",
+        entries};
     g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
     double count = 0, first_seed = 0;
     if (!operands || !cli_number(scenarios, &SCENARIOS_PARAMETER, &count, error) ||
         !cli_number(seed, &SEED_PARAMETER, &first_seed, error))
         return;
-    Check check = {cli_single(scheduler, "-s", NULL, error), cli_single(folder, "-o", NULL, error), force, .scenarios = (int)count};
+    Check check = {cli_single(scheduler, "-s", NULL, error), cli_single(folder, "-o", NULL, error),
+                   force, .scenarios = (int)count};
     if (!*error && !scheduler)
         fail(error, FAULT_INPUT, "no scheduler is given; usage: slotsim check %s", usage.synopsis);
     if (*error || !check_all(&check, first_seed, error))
         return;
-    g_autoptr(json_t) counts = json_pack("{so si si}", "scheduler", json_text(check.scheduler), "scenarios", check.done, "runs", check.runs);
+    g_autoptr(json_t) counts = json_pack("{so si si}", "scheduler", json_text(check.scheduler),
+                                         "scenarios", check.done, "runs", check.runs);
     if (json)
         json_print(counts, stdout);
     else
-        printf("%s kept the invariants in %s of %s.\n", check.scheduler, counted(check.runs, "run").text, counted(check.done, "scenario").text);
+        printf("%s kept the invariants in %s of %s.\n", check.scheduler,
+               counted(check.runs, "run").text, counted(check.done, "scenario").text);
 }

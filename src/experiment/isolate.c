@@ -52,7 +52,8 @@ static _Noreturn void be_child(const Scenario *scenario, const Isolated *job, Sh
 }
 
 /* Gathers the child's output until it ends. False if it must be stopped. */
-static bool attend(const Child *child, const Scenario *scenario, const Shared *shared, const Watcher *watcher, GString *output, GError **error)
+static bool attend(const Child *child, const Scenario *scenario, const Shared *shared,
+                   const Watcher *watcher, GString *output, GError **error)
 {
     PluginWatch watch = {0};
     for (ssize_t got = -1; got != 0;) {

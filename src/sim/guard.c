@@ -14,7 +14,9 @@ enum {
     ATTEMPT_ENDED,
     JOB_ENDED,
     TIMER_FIRED,
-    BACKUP_STARTED, ARRIVALS_ENDED, HOOKS
+    BACKUP_STARTED,
+    ARRIVALS_ENDED,
+    HOOKS
 };
 
 /* What any policy may spend without a task finishing; a large run gets more. */
@@ -42,7 +44,8 @@ const char *guard_hook_name(int hook)
                                              "attempt_ended",
                                              "job_ended",
                                              "timer_fired",
-                                             "backup_started", "arrivals_ended"};
+                                             "backup_started",
+                                             "arrivals_ended"};
     return hook >= 0 && hook < HOOKS ? names[hook] : NULL;
 }
 
@@ -167,7 +170,8 @@ static void backup_started(slotsim_context *sim G_GNUC_UNUSED, void *self,
     PASS_ON(self, BACKUP_STARTED, backup_started, attempt);
 }
 
-static void arrivals_ended(slotsim_context *sim G_GNUC_UNUSED, void *self, const int *workflows, int count)
+static void arrivals_ended(slotsim_context *sim G_GNUC_UNUSED, void *self, const int *workflows,
+                           int count)
 {
     PASS_ON(self, ARRIVALS_ENDED, arrivals_ended, workflows, count);
 }

@@ -81,7 +81,9 @@ void load_add(Load *load, Demand demand, double start_s, double end_s, double *e
             split(load, at, end_s);
         LoadStep *step = &load->steps[at];
         if (energy_j)
-            *energy_j += added_watts(load->server, demand_slots(step->hosted), demand_slots(demand)) * (step[1].from_s - step->from_s);
+            *energy_j +=
+                added_watts(load->server, demand_slots(step->hosted), demand_slots(demand)) *
+                (step[1].from_s - step->from_s);
         step->hosted = demand_plus(step->hosted, demand);
     }
     drop_if_unchanged(load, at);

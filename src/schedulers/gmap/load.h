@@ -59,8 +59,8 @@ Load load_empty(const slotsim_worker *server);
 Load load_borrow(const Load *original);
 void load_clear(Load *load);
 
-/* A negative demand takes an earlier one away. Unless `energy_j` is NULL, the joules that the change
- * adds are added to it. */
+/* A negative demand takes an earlier one away. Unless `energy_j` is NULL, the joules that the
+ * change adds are added to it. */
 void load_add(Load *load, Demand demand, double start_s, double end_s, double *energy_j);
 
 /* Even an empty span needs room at its start. */
