@@ -8,6 +8,7 @@
 #include "model/scenario.h"
 #include "output/json.h"
 #include "output/text.h"
+#include "output/whole_file.h"
 
 static const slotsim_parameter SCENARIOS_PARAMETER = {"--scenarios", SLOTSIM_COUNT, "50", 1, 1e7};
 static const char *const FILE_NAMES[] = {"platform.xml", "workload.xml"};
@@ -19,15 +20,12 @@ typedef struct {
     char *scratch;
     int scenarios, done, runs;
     Terminal terminal;
-    bool stopped;
 } Check;
 
 static bool show_progress(void *self, const slotsim_progress *progress G_GNUC_UNUSED)
 {
     Check *check = self;
-    check->stopped =
-        !terminal_show(&check->terminal, "%d of %d scenarios", check->done, check->scenarios);
-    return !check->stopped;
+    return terminal_show(&check->terminal, "%d of %d scenarios", check->done, check->scenarios);
 }
 
 static bool write_files(const RandomScenario *scenario, const char *folder, bool force,
@@ -37,12 +35,8 @@ static bool write_files(const RandomScenario *scenario, const char *folder, bool
     g_mkdir_with_parents(folder, 0777);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autofree char *path = g_build_filename(folder, FILE_NAMES[i], NULL);
-        g_autoptr(GError) cause = NULL;
-        if (!force && g_file_test(path, G_FILE_TEST_EXISTS))
-            return fail(error, FAULT_INPUT, "%s exists; add --force to replace it", path);
-        if (!g_file_set_contents_full(path, texts[i], -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                      &cause))
-            return fail(error, FAULT_RUN, "cannot write %s: %s", path, cause->message);
+        if (!write_whole_file(path, texts[i], force, error))
+            return false;
     }
     return true;
 }
@@ -146,7 +140,7 @@ static bool check_scenario(Check *check, uint32_t seed, GError **error)
                                         seed / SHAPE_COUNT % count == model, error))
         model++;
     slotsim_free_inputs(inputs);
-    if (*error && (*error)->code == FAULT_RUN && !check->stopped)
+    if (*error && (*error)->code == FAULT_RUN && !check->terminal.stopped)
         explain(check, &scenario, settings, seed, models[model], error);
     return !*error;
 }
@@ -156,11 +150,9 @@ static bool check_all(Check *check, double first_seed, GError **error)
     g_autofree char *scratch = check->scratch = g_dir_make_tmp("slotsim-XXXXXX", NULL);
     if (!scratch)
         return fail(error, FAULT_RUN, "cannot make a folder in %s; set TMPDIR", g_get_tmp_dir());
-    terminal_begin(&check->terminal);
     while (check->done < check->scenarios &&
            check_scenario(check, (uint32_t)first_seed + (uint32_t)check->done, error))
         check->done++;
-    terminal_end(&check->terminal);
     remove_scratch(scratch);
     return !*error;
 }
@@ -194,7 +186,12 @@ void command_check(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError **
                    force, .scenarios = (int)count};
     if (!*error && !scheduler)
         fail(error, FAULT_INPUT, "no scheduler is given; usage: slotsim check %s", usage.synopsis);
-    if (*error || !check_all(&check, first_seed, error))
+    if (*error)
+        return;
+    terminal_begin(&check.terminal);
+    const bool passed = check_all(&check, first_seed, error);
+    terminal_end(&check.terminal);
+    if (!passed)
         return;
     g_autoptr(json_t) counts = json_pack("{so si si}", "scheduler", json_text(check.scheduler),
                                          "scenarios", check.done, "runs", check.runs);

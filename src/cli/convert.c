@@ -3,6 +3,7 @@
 #include "experiment/inputs.h"
 #include "output/json.h"
 #include "output/text.h"
+#include "output/whole_file.h"
 #include "output/workload_writer.h"
 
 /* So that the file says how to make it again. The caller frees it. */
@@ -91,6 +92,6 @@ void command_convert(char **arguments, GPtrArray *notices, GError **error)
     note_ties_to_a_cluster(workload, format, notices);
     g_autofree char *origin = describe_origin(source, format, settings);
     g_autoptr(GString) xml = workload_to_xml(workload, origin);
-    if (write_whole_file(path, xml, force, error))
+    if (write_whole_file(path, xml->str, force, error))
         print_outcome(workload, format, path, json);
 }

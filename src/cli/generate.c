@@ -5,7 +5,7 @@
 #include "model/scenario.h"
 #include "output/json.h"
 #include "output/text.h"
-#include "output/workload_writer.h"
+#include "output/whole_file.h"
 
 static void print_preset(const Preset *preset)
 {
@@ -85,10 +85,9 @@ void command_generate(char **arguments, GPtrArray *notices, GError **error)
     }
     const Preset *preset = preset_find(operands[0], operands[1], error);
     const char *path = cli_single(paths, "-o", NULL, error);
-    const char *seed_text = cli_single(seeds, "--seed", SEED_PARAMETER.fallback, error);
     double seed = 0;
     Recipe recipe;
-    if (*error || !parameter_parse(&SEED_PARAMETER, seed_text, &seed, error) ||
+    if (!cli_number(seeds, &SEED_PARAMETER, &seed, error) ||
         !recipe_init(&recipe, preset, (uint32_t)seed, (const char *const *)assignments, error))
         return;
     if (!path) {
@@ -96,7 +95,7 @@ void command_generate(char **arguments, GPtrArray *notices, GError **error)
         return;
     }
     g_autoptr(Generated) generated = recipe_generate(&recipe, notices, error);
-    if (!generated || !write_whole_file(path, generated->text, force, error))
+    if (!generated || !write_whole_file(path, generated->text->str, force, error))
         return;
     if (json)
         print_json(&recipe, generated, path);

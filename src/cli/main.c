@@ -1,8 +1,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
+#include "model/interruption.h"
 
 static const struct {
     const char *name, *summary;
@@ -52,11 +54,20 @@ static void dispatch(char **arguments, GPtrArray *notices, GError **error)
     fail(error, FAULT_INPUT, "unknown command '%s'; %s", arguments[0], hint);
 }
 
+/* Work that would leave anything behind holds interruptions back until it has tidied up. */
+static void stop_at_once(int signal_number G_GNUC_UNUSED)
+{
+    static const char message[] = "slotsim: interrupted\n";
+    G_GNUC_UNUSED const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(FAULT_RUN);
+}
+
 int main(int argc, char **argv)
 {
     /* A closed pipe or a file size limit is then an error like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    interruptions_handle(stop_at_once);
     if (argc < 2) {
         print_usage(stderr);
         return FAULT_INPUT;

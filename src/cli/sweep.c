@@ -207,7 +207,7 @@ static bool show_progress(void *self, const Progress *progress G_GNUC_UNUSED)
 static void announce(void *attendance, const char *news)
 {
     if (attendance)
-        terminal_end(&((Attendance *)attendance)->terminal);
+        terminal_erase(&((Attendance *)attendance)->terminal);
     cli_print_notice(news);
 }
 
@@ -223,7 +223,7 @@ static bool make_runs(const Sweep *sweep, PoolUse *use, GError **error)
                   error);
     } else {
         g_autoptr(GArray) runs = journal_missing(sweep->journal);
-        if (!execute_runs(&execution, runs, use, error) && terminal_was_interrupted()) {
+        if (!execute_runs(&execution, runs, use, error) && attendance.terminal.stopped) {
             g_clear_error(error);
             fail(error, FAULT_RUN, "interrupted with %s to go; run the same command to resume",
                  counted(journal_tally(sweep->journal).missing, "run").text);

@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -11,21 +10,9 @@
 
 static const double QUIET_S = 0.7; /* a short run shows nothing */
 
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int signal_number G_GNUC_UNUSED)
-{
-    interrupted = 1;
-}
-
 double terminal_elapsed_s(const Terminal *terminal)
 {
     return (double)(g_get_monotonic_time() - terminal->started_us) / G_USEC_PER_SEC;
-}
-
-bool terminal_was_interrupted(void)
-{
-    return interrupted;
 }
 
 bool terminal_show(Terminal *terminal, const char *format, ...)
@@ -38,7 +25,8 @@ bool terminal_show(Terminal *terminal, const char *format, ...)
         fprintf(stderr, ERASE_LINE "%s", line);
         terminal->shown = true;
     }
-    return !interrupted;
+    terminal->stopped = interruption_waits();
+    return !terminal->stopped;
 }
 
 static bool show_progress(void *self, const slotsim_progress *progress)
@@ -68,18 +56,19 @@ slotsim_listener terminal_listener(Terminal *terminal)
 
 void terminal_begin(Terminal *terminal)
 {
-    *terminal = (Terminal){g_get_monotonic_time(), isatty(STDERR_FILENO)};
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
-        struct sigaction inherited;
-        sigaction(signals[i], NULL, &inherited);
-        if (inherited.sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(signals[i], &(struct sigaction){.sa_handler = interrupt}, NULL);
-    }
+    *terminal = (Terminal){interruptions_hold(), g_get_monotonic_time(), isatty(STDERR_FILENO)};
+}
+
+void terminal_erase(const Terminal *terminal)
+{
+    if (terminal->shown)
+        fputs(ERASE_LINE, stderr);
 }
 
 void terminal_end(const Terminal *terminal)
 {
-    if (terminal->shown)
-        fputs(ERASE_LINE, stderr);
+    terminal_erase(terminal);
+    if (terminal->stopped) /* the work's own error tells of it */
+        interruptions_dismiss();
+    interruptions_release(&terminal->hold);
 }

@@ -6,13 +6,15 @@
 #include "experiment/choice.h"
 #include "experiment/run.h"
 #include "formats/history_files.h"
+#include "model/interruption.h"
 #include "output/comparison.h"
 #include "output/result_folder.h"
+#include "output/whole_file.h"
 #include "output/workload_writer.h"
 #include "schedulers/registry.h"
 #include "sim/simulation.h"
 
-enum { PLATFORM, DEPLOYMENT, WORKLOAD, FILES };
+enum { FILES = INPUT_WORKLOAD + 1 }; /* one of each kind */
 enum { RECORDED, SIMULATED, RUNS };
 
 static const char *const FILE_NAMES[FILES] = {"platform.xml", "deployment.xml", "workload.xml"};
@@ -39,24 +41,54 @@ static bool read_cases(Calibration *calibration, const char *const *paths, Cases
     return true;
 }
 
-/* What is then simulated is read back from the files, as any later run will read it. */
-static Inputs *write_inputs(const Fit *fit, char *const paths[FILES], GPtrArray *notices,
-                            GError **error)
+/* The input files, which reach the disk only once all else has succeeded. */
+typedef struct {
+    char *paths[FILES];
+    GString *texts[FILES];
+} Files;
+
+static void files_clear(Files *files)
+{
+    for (int file = 0; file < FILES; file++) {
+        g_free(files->paths[file]);
+        if (files->texts[file])
+            g_string_free(files->texts[file], true);
+    }
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
+
+static Source *open_file(const void *files, const char *name, InputKind kind,
+                         GError **error G_GNUC_UNUSED)
+{
+    return inputs_from_text(g_string_new(((const Files *)files)->texts[kind]->str), name);
+}
+
+/* What is then simulated is read back from the texts, as any later run will read it. */
+static Inputs *draft_inputs(const Fit *fit, Files *files, GPtrArray *notices, GError **error)
 {
     g_autoptr(Workload) workload =
         fitted_workload(fit, fit->evidence, evidence_recording(fit->evidence, 0), NULL, error);
     if (!workload)
         return NULL;
-    g_autoptr(GString) platform = fitted_platform_xml(fit);
-    g_autoptr(GString) deployment = fitted_deployment_xml(fit);
-    g_autoptr(GString) jobs = workload_to_xml(workload, FITTED_HEADING);
-    const GString *texts[FILES] = {platform, deployment, jobs};
-    for (int file = 0; file < FILES; file++)
-        if (!write_whole_file(paths[file], texts[file], true, error))
-            return NULL;
-    const InputNames names = {paths[PLATFORM], paths[DEPLOYMENT],
-                              (const char *const[]){paths[WORKLOAD], NULL}, .hashed = true};
+    files->texts[INPUT_PLATFORM] = fitted_platform_xml(fit);
+    files->texts[INPUT_DEPLOYMENT] = fitted_deployment_xml(fit);
+    files->texts[INPUT_WORKLOAD] = workload_to_xml(workload, FITTED_HEADING);
+    const InputNames names = {files->paths[INPUT_PLATFORM],
+                              files->paths[INPUT_DEPLOYMENT],
+                              (const char *const[]){files->paths[INPUT_WORKLOAD], NULL},
+                              .hashed = true,
+                              .open = open_file,
+                              .self = files};
     return inputs_load(&names, notices, error);
+}
+
+static bool write_inputs(const Files *files, GError **error)
+{
+    for (int file = 0; file < FILES; file++)
+        if (!write_whole_file(files->paths[file], files->texts[file]->str, true, error))
+            return false;
+    return true;
 }
 
 static void note_job_time(void *times_s, const slotsim_job *job)
@@ -90,7 +122,7 @@ static bool simulate_cases(const Fit *fit, const Cases *cases, Scenario scenario
         const Isolated run = {time_jobs, cases->simulated_s + recording->first_job,
                               (size_t)recording->job_count * sizeof(double)};
         if (!workload || !scenario_check(&scenario, error) ||
-            !isolate(&scenario, &run, NULL, error))
+            !isolate(&scenario, &run, &UNTIL_INTERRUPTED, error))
             return false;
     }
     return true;
@@ -109,20 +141,21 @@ static bool write_comparison(const Evidence *evidence, const Inputs *inputs,
     g_autofree char *simulated_path = result_folder_run_path(folder->staging, SIMULATED + 1);
     if (!recorded_run_write(evidence, &runs[RECORDED].scenario, recorded_path,
                             &runs[RECORDED].summary, error) ||
-        !run_scenario(scenario, &(RunOptions){simulated_path, .inputs = inputs},
-                      &runs[SIMULATED].summary, error))
+        !run_scenario(
+            scenario,
+            &(RunOptions){simulated_path, .inputs = inputs, .watcher = &UNTIL_INTERRUPTED},
+            &runs[SIMULATED].summary, error))
         return false;
     g_autoptr(json_t) summaries = comparison_to_json(comparison);
     return comparison_write_csv(comparison, folder->staging, error) &&
-           result_folder_add_json(folder, "summary.json", summaries, error) &&
-           result_folder_commit(folder, error);
+           result_folder_add_json(folder, "summary.json", summaries, error);
 }
 
-static bool write_and_run(const Calibration *calibration, char *const paths[FILES],
-                          ResultFolder *folder, GPtrArray *notices, GError **error)
+static bool write_and_run(const Calibration *calibration, Files *files, ResultFolder *folder,
+                          GPtrArray *notices, GError **error)
 {
     const Fit *fit = calibration->fit;
-    g_autoptr(Inputs) inputs = write_inputs(fit, paths, notices, error);
+    g_autoptr(Inputs) inputs = draft_inputs(fit, files, notices, error);
     g_autoptr(SchedulerChoice) scheduler =
         inputs ? scheduler_configure(SCHEDULERS[0], NULL, error) : NULL;
     if (!scheduler)
@@ -131,29 +164,18 @@ static bool write_and_run(const Calibration *calibration, char *const paths[FILE
                                .seed = (uint32_t)parameter_default(&SEED_PARAMETER)};
     return simulate_cases(fit, &calibration->cases[CASES_FITTED], scenario, error) &&
            simulate_cases(fit, &calibration->cases[CASES_PREDICTED], scenario, error) &&
-           write_comparison(fit->evidence, inputs, &scenario, folder, error);
-}
-
-/* NULL if one of the files is there and may not be replaced. */
-static char **vacant_paths(const CalibrationRequest *request, GError **error)
-{
-    g_auto(GStrv) paths = g_new0(char *, FILES + 1);
-    for (int file = 0; file < FILES; file++) {
-        paths[file] = g_build_filename(request->folder, FILE_NAMES[file], NULL);
-        if (!request->force && g_file_test(paths[file], G_FILE_TEST_EXISTS)) {
-            fail(error, FAULT_INPUT,
-                 "%s exists; choose another folder, or pass --force to replace it", paths[file]);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&paths);
+           write_comparison(fit->evidence, inputs, &scenario, folder, error) &&
+           write_inputs(files, error) && result_folder_commit(folder, error);
 }
 
 Calibration *calibrate(const CalibrationRequest *request, GPtrArray *notices, GError **error)
 {
-    g_auto(GStrv) paths = vacant_paths(request, error);
-    if (!paths)
-        return NULL;
+    g_auto(Files) files = {0};
+    for (int file = 0; file < FILES; file++) {
+        files.paths[file] = g_build_filename(request->folder, FILE_NAMES[file], NULL);
+        if (!check_replaceable(files.paths[file], request->force, error))
+            return NULL;
+    }
     g_autoptr(Calibration) calibration = g_new(Calibration, 1);
     *calibration = (Calibration){g_ptr_array_new_with_free_func(free_history),
                                  {{evidence_new()}, {evidence_new()}}};
@@ -162,9 +184,10 @@ Calibration *calibrate(const CalibrationRequest *request, GPtrArray *notices, GE
                         error))
             return NULL;
     calibration->fit = fit_new(calibration->cases[CASES_FITTED].evidence);
+    g_auto(InterruptionHold) hold = interruptions_hold();
     g_autoptr(ResultFolder) folder = result_folder_open(request->folder, request->force, error);
     const bool done = folder && result_folder_expect_runs(folder, RUNS, error) &&
-                      write_and_run(calibration, paths, folder, notices, error);
+                      write_and_run(calibration, &files, folder, notices, error);
     return done ? g_steal_pointer(&calibration) : NULL;
 }
 

@@ -37,6 +37,12 @@ Workload *inputs_read_workload(const Source *source, const Format *format,
     return read ? g_steal_pointer(&workload) : NULL;
 }
 
+Source *inputs_from_text(GString *text, const char *name)
+{
+    return g_memdup2(&(Source){g_intern_string(name), text, .text = text->str, .length = text->len},
+                     sizeof(Source));
+}
+
 Source *inputs_generate(const Recipe *recipe, const char *name, GPtrArray *notices, GError **error)
 {
     g_autoptr(Generated) generated = recipe_generate(recipe, notices, error);
@@ -44,10 +50,7 @@ Source *inputs_generate(const Recipe *recipe, const char *name, GPtrArray *notic
         fail_within(error, (Origin){name, 0});
         return NULL;
     }
-    GString *text = g_steal_pointer(&generated->text);
-    Source *source = g_new(Source, 1);
-    *source = (Source){g_intern_string(name), text, .text = text->str, .length = text->len};
-    return source;
+    return inputs_from_text(g_steal_pointer(&generated->text), name);
 }
 
 typedef struct {

@@ -34,7 +34,8 @@ Inputs *inputs_load(const InputNames *names, GPtrArray *notices, GError **error)
 void inputs_free(Inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
 
-/* The file that `generate` would write, in memory and under that name: an answer for `open`. */
+/* Two answers for `open`: a text, which it takes over, and the file that `generate` would write. */
+Source *inputs_from_text(GString *text, const char *name);
 Source *inputs_generate(const Recipe *recipe, const char *name, GPtrArray *notices, GError **error);
 
 /* Reads --set options into a layer of their own. */

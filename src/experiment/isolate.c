@@ -17,6 +17,7 @@
 #include "experiment/child.h"
 #include "experiment/memory.h"
 #include "experiment/plugin_watch.h"
+#include "model/interruption.h"
 #include "sim/simulation.h"
 
 enum { MOST_OUTPUT_BYTES = 1 << 16 };
@@ -108,6 +109,13 @@ static bool run_child(const Scenario *scenario, const Isolated *job, Shared *sha
         watcher->weigh(watcher->self, peak_bytes);
     return attended && judge(scenario, shared, status, output, error);
 }
+
+static bool is_uninterrupted(void *self G_GNUC_UNUSED, const Progress *progress G_GNUC_UNUSED)
+{
+    return !interruption_waits();
+}
+
+const Watcher UNTIL_INTERRUPTED = {is_uninterrupted};
 
 bool fail_as_interrupted(GError **error)
 {

@@ -8,13 +8,16 @@
 
 enum { WATCH_INTERVAL_MS = 200, MOST_MESSAGE_BYTES = 8192 };
 
-/* Called in the parent a few times a second, and on a signal. Returning false stops the child. */
+/* Called in the parent a few times a second. Returning false stops the child. */
 typedef struct {
     bool (*keep_going)(void *self, const Progress *progress);
     void *self;
     /* Unless NULL, is told the child's memory as it goes, and its peak at the end. */
     void (*weigh)(void *self, double bytes);
 } Watcher;
+
+/* For work that nobody else watches. */
+extern const Watcher UNTIL_INTERRUPTED;
 
 /* The error of work that its watcher stopped. */
 bool fail_as_interrupted(GError **error);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "experiment/isolate.h"
+#include "model/interruption.h"
 #include "output/summary.h"
 #include "sim/guard.h"
 
@@ -125,8 +126,10 @@ Plugin *plugin_open(const char *path, GError **error)
     plugin->file = g_intern_string(path);
     plugin->sha256 = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
     /* Loading runs the library's own code, and follows its pointers, so a child goes first. */
+    g_auto(InterruptionHold) hold = interruptions_hold();
     Plugin copy = *plugin;
-    if (!isolate(&(Scenario){0}, &(Isolated){try_loading, &copy, sizeof copy}, NULL, error) ||
+    if (!isolate(&(Scenario){0}, &(Isolated){try_loading, &copy, sizeof copy}, &UNTIL_INTERRUPTED,
+                 error) ||
         !load(plugin, error)) {
         fail_within(error, (Origin){plugin->file, 0});
         return NULL;

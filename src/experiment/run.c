@@ -4,6 +4,7 @@
 #include <stdalign.h>
 
 #include "experiment/manifest.h"
+#include "model/interruption.h"
 #include "output/invariants.h"
 #include "output/result_folder.h"
 #include "output/tables.h"
@@ -179,7 +180,9 @@ bool run_platform_check(const Cluster *cluster, GPtrArray *notices, GError **err
     const Scenario scenario = {.cluster = cluster};
     bool loaded = false;
     g_autoptr(GError) fault = NULL;
-    if (isolate(&scenario, &(Isolated){check_platform, &loaded, sizeof loaded}, NULL, &fault))
+    g_auto(InterruptionHold) hold = interruptions_hold();
+    if (isolate(&scenario, &(Isolated){check_platform, &loaded, sizeof loaded}, &UNTIL_INTERRUPTED,
+                &fault))
         return true;
     if (loaded)
         notice(notices, "%s", fault->message);

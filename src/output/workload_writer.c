@@ -259,20 +259,3 @@ GString *workload_to_xml(const Workload *workload, const char *comment)
         write_traffic(xml, &g_array_index(workload->traffic, Traffic, i));
     return g_string_append(xml, "</workload>\n");
 }
-
-bool write_whole_file(const char *path, const GString *text, bool force, GError **error)
-{
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        /* The new file is renamed into place, which would replace a device or a pipe too. */
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return fail(error, FAULT_INPUT, "%s is not a regular file; name a file for -o", path);
-        if (!force)
-            return fail(error, FAULT_INPUT,
-                        "%s exists; choose another name, or pass --force to replace it", path);
-    }
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(path, text->str, (gssize)text->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
-           fail(error, FAULT_INPUT, "cannot write %s (%s); choose another place for -o", path,
-                cause->message);
-}

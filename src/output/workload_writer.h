@@ -7,7 +7,4 @@
 /* `comment` (or NULL) heads the file. */
 GString *workload_to_xml(const Workload *workload, const char *comment);
 
-/* Writes the file whole or not at all, and replaces one that exists only if forced. */
-bool write_whole_file(const char *path, const GString *text, bool force, GError **error);
-
 #endif

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "output/whole_file.h"
 #include "report/group_rows.h"
 #include "report/network.h"
 #include "report/power.h"
@@ -120,10 +121,7 @@ bool report_write_page(const char *folder, const unsigned char *template,
 {
     g_autoptr(GString) page = compose(template, script, data);
     g_autofree char *path = g_build_filename(folder, "report.html", NULL);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(path, page->str, (gssize)page->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
-           fail(error, FAULT_RUN, "cannot write %s: %s", path, cause->message);
+    return write_whole_file(path, page->str, true, error);
 }
 
 bool report_write(const char *folder, GError **error)

@@ -4,8 +4,10 @@ import contextlib
 import csv
 import json
 import os
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -35,6 +37,12 @@ def children(parent):
     return found
 
 
+def heed_interruptions():
+    """A shell or nohup may have told the tests to ignore them, which the program would obey."""
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
+
 class CliTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -60,6 +68,31 @@ class CliTest(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, done.stderr)
         return done
+
+    def launch(self, *arguments, **options):
+        """Starts the program in a process group of its own, which the test's end kills."""
+        process = subprocess.Popen(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            start_new_session=True,
+            **{
+                "stdout": subprocess.PIPE,
+                "stderr": subprocess.PIPE,
+                "text": True,
+                "preexec_fn": heed_interruptions,
+                **options,
+            },
+        )
+        self.addCleanup(process.communicate)
+        self.addCleanup(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGKILL))
+        return process
+
+    def until(self, condition):
+        for _ in range(30000):
+            if outcome := condition():
+                return outcome
+            time.sleep(0.002)
+        self.fail("gave up waiting")
 
     def json(self, *arguments):
         return json.loads(self.slotsim(*arguments, "--json").stdout)

@@ -1,11 +1,6 @@
 """What the tests of sweeps share."""
 
-import os
-import signal
-import subprocess
-import time
-
-from harness import PROGRAM, ROOT, CliTest
+from harness import ROOT, CliTest
 
 ONE_RACK = ROOT / "platforms/one-rack.xml"
 HEAD = "[experiment]\nversion = 1\n"
@@ -34,26 +29,7 @@ class SweepTest(CliTest):
         return [tuple(row[name] for name in names) for row in self.rows(f"{folder}/results.csv")]
 
     def start(self, *options, folder="out", **streams):
-        """Starts study.ini in a process group of its own, which the test's end kills."""
-        process = subprocess.Popen(
-            [PROGRAM, "sweep", "study.ini", "-o", folder, *options],
-            cwd=self.folder,
-            text=True,
-            start_new_session=True,
-            # A shell may have told the tests to ignore it, which the program obeys.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams},
-        )
-        self.addCleanup(process.communicate)
-        self.addCleanup(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGKILL))
-        return process
-
-    def until(self, condition):
-        for _ in range(30000):
-            if outcome := condition():
-                return outcome
-            time.sleep(0.002)
-        self.fail("gave up waiting")
+        return self.launch("sweep", "study.ini", "-o", folder, *options, **streams)
 
     def journal_lines(self, folder="out"):
         pages = (self.folder / folder / "journal").glob("*.jsonl")

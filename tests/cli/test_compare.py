@@ -8,11 +8,10 @@ import resource
 import select
 import signal
 import statistics
-import subprocess
 import time
 from xml.sax.saxutils import quoteattr
 
-from harness import PROGRAM, ROOT, CliTest, children
+from harness import ROOT, CliTest, children
 
 INPUTS = ["-p", ROOT / "platforms/three-sites.xml", "-w", ROOT / "workloads/analytics.xml"]
 SMALL = ["-p", ROOT / "platforms/one-rack.xml", "-w", ROOT / "workloads/diamond.dax"]
@@ -272,41 +271,29 @@ class Folder(CompareTest):
     def start_endless(self, **streams):
         """Returns the process, in a group of its own, once two simulations are under way."""
         command = ["compare", *SMALL[:2], "-w", self.write("endless.xml", ENDLESS), "--jobs", "2"]
-        process = subprocess.Popen(
-            [PROGRAM, *command, *["-s", "fifo"] * 3, "-o", "out", "--force"],
-            cwd=self.folder,
-            start_new_session=True,
-            # A shell may have told the tests to ignore it, which the program obeys.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            **streams,
-        )
-        self.addCleanup(process.communicate)
-        self.addCleanup(process.kill)
-        for _ in range(6000):
-            if len(list(self.folder.glob("out/.*/runs/*/.*/tasks.csv"))) == 2:
-                return process
-            time.sleep(0.01)
-        self.fail("gave up waiting")
+        process = self.launch(*command, *["-s", "fifo"] * 3, "-o", "out", "--force", **streams)
+        self.until(lambda: len(list(self.folder.glob("out/.*/runs/*/.*/tasks.csv"))) == 2)
+        return process
 
     def test_interruption(self):
         for send, number in (os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM):
             with self.subTest(number.name):
-                process = self.start_endless(stderr=subprocess.PIPE)
+                process = self.start_endless()
                 send(process.pid, number)
                 self.assertEqual(process.wait(60), 1)
                 self.assertRaises(ProcessLookupError, os.killpg, process.pid, 0)
-                self.assertIn(b"interrupted", process.stderr.read())
+                self.assertIn("interrupted", process.stderr.read())
                 self.assert_unharmed()
 
     def test_the_runners_are_killed(self):
-        process = self.start_endless(stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = self.start_endless()
         while process.poll() is None:  # a fresh runner takes the run that is left
             for child in children(process.pid):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(child, signal.SIGKILL)
             time.sleep(0.01)
         self.assertEqual(process.wait(60), 1)
-        self.assertIn(b"was killed", process.stderr.read())
+        self.assertIn("was killed", process.stderr.read())
         self.assert_unharmed()
 
     def test_progress_shows_on_a_terminal(self):

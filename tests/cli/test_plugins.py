@@ -80,7 +80,7 @@ class Check(PluginTest):
         said = self.slotsim("check", "-s", plugin, "-o", "it's here", status=1).stderr
         cause, command = re.search(r"model: (.*)\nTo repeat it:\n(.*)", said, re.S).groups()
         self.refused(shlex.split(command)[1:], cause, status=1)
-        self.refused(["check", "-s", plugin, "-o", "it's here"], "add --force", status=1)
+        self.refused(["check", "-s", plugin, "-o", "it's here"], "--force", status=1)
 
     def test_a_policy_that_does_not_repeat_itself_is_caught(self):
         self.build(

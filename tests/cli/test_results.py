@@ -7,12 +7,10 @@ import pty
 import resource
 import select
 import signal
-import subprocess
-import time
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from harness import PROGRAM, ROOT, CliTest
+from harness import ROOT, CliTest, children
 
 PLATFORM = ROOT / "platforms/one-rack.xml"
 WORKLOAD = ROOT / "workloads/sort.xml"
@@ -201,22 +199,11 @@ class Safety(FolderTest):
 
     def start_endless_run(self, **streams):
         """Returns the process and, once it has started, the id of its child."""
-        command = [PROGRAM, "run", "-p", PLATFORM, "-w", self.write("endless.xml", ENDLESS)]
-        process = subprocess.Popen([*command, "-o", "out", "--force"], cwd=self.folder, **streams)
-        self.addCleanup(process.communicate)
-        self.addCleanup(process.kill)
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-        self.wait_until(lambda: list(self.folder.glob("out/.*/tasks.csv")))
-        if not children.exists():
-            self.skipTest("this kernel does not list children")
-        return process, int(children.read_text())
-
-    def wait_until(self, condition):
-        for _ in range(6000):
-            if condition():
-                return
-            time.sleep(0.01)
-        self.fail("gave up waiting")
+        command = ["run", "-p", PLATFORM, "-w", self.write("endless.xml", ENDLESS)]
+        process = self.launch(*command, "-o", "out", "--force", **streams)
+        self.until(lambda: list(self.folder.glob("out/.*/tasks.csv")))
+        [child] = children(process.pid)
+        return process, child
 
     def test_only_force_replaces_a_result(self):
         self.refused([*RUN, "--seed", "2", "-o", "out"], "exists", "--force")
@@ -249,21 +236,18 @@ class Safety(FolderTest):
     def test_interruption(self):
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             with self.subTest(number.name):
-                # A shell or nohup may have told the tests to ignore it, which the program obeys.
-                process, child = self.start_endless_run(
-                    stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
-                )
+                process, child = self.start_endless_run()
                 process.send_signal(number)
                 self.assertEqual(process.wait(60), 1)
-                self.assertIn(b"interrupted", process.stderr.read())
+                self.assertIn("interrupted", process.stderr.read())
                 self.assertFalse(Path(f"/proc/{child}").exists())
                 self.assert_unharmed()
 
     def test_the_simulation_is_killed(self):
-        process, child = self.start_endless_run(stderr=subprocess.PIPE)
+        process, child = self.start_endless_run()
         os.kill(child, signal.SIGKILL)
         self.assertEqual(process.wait(60), 1)
-        self.assertIn(b"memory", process.stderr.read())
+        self.assertIn("memory", process.stderr.read())
         self.assert_unharmed()
 
     def test_the_program_is_killed(self):
@@ -278,7 +262,7 @@ class Safety(FolderTest):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         self.addCleanup(os.close, terminal)
-        process, _ = self.start_endless_run(stdout=subprocess.PIPE, stderr=terminal)
+        process, _ = self.start_endless_run(stderr=terminal)
 
         def read_until(word):
             shown = b""
@@ -289,4 +273,4 @@ class Safety(FolderTest):
         self.assertRegex(read_until(b"simulated"), rb"\d+% +[\d,]+ of 440,000 tasks")
         process.terminate()
         self.assertIn(b"\r\033[Kslotsim: interrupted", read_until(b"interrupted"))
-        self.assertEqual(process.stdout.read(), b"")
+        self.assertEqual(process.stdout.read(), "")

@@ -29,8 +29,9 @@ class Installed(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def shell(self, script):
+        bash = ["bash", "-ec", script]
         done = subprocess.run(
-            ["bash", "-ec", script], cwd=self.folder, env=ENVIRONMENT, capture_output=True, text=True
+            bash, cwd=self.folder, env=ENVIRONMENT, capture_output=True, text=True
         )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout

@@ -5,9 +5,10 @@
 #include <math.h>
 
 #include "experiment/sweep/rdi.h"
+#include "model/interruption.h"
 #include "output/csv_file.h"
 #include "output/summary.h"
-#include "output/workload_writer.h"
+#include "output/whole_file.h"
 
 #define PARTIAL ".results.csv.partial"
 
@@ -160,7 +161,7 @@ static bool write_table(const Gathering *gathering, const char *folder, GError *
     return csv_file_close(file, *error ? NULL : error) && !*error;
 }
 
-static GString *describe(const Gathering *gathering)
+static char *describe(const Gathering *gathering)
 {
     const Plan *plan = gathering->plan;
     json_t *inputs = json_object();
@@ -175,7 +176,7 @@ static GString *describe(const Gathering *gathering)
     json_object_update_new(sweep, json_pack("{si sO so}", "failed", gathering->outcome.failed,
                                             "figures", gathering->figures, "inputs", inputs));
     g_autofree char *text = json_dumps(sweep, JSON_INDENT(2));
-    return g_string_append_c(g_string_new(text), '\n');
+    return g_strconcat(text, "\n", NULL);
 }
 
 /* sweep.json goes out first and in last: while it is there, the table belongs to it. */
@@ -184,6 +185,7 @@ static bool write_files(const Gathering *gathering, const char *folder, GError *
     g_autofree char *partial = g_build_filename(folder, PARTIAL, NULL);
     g_autofree char *table = g_build_filename(folder, "results.csv", NULL);
     g_autofree char *description = g_build_filename(folder, "sweep.json", NULL);
+    g_auto(InterruptionHold) hold = interruptions_hold();
     if (!write_table(gathering, folder, error)) {
         g_unlink(partial);
         return false;
@@ -191,7 +193,7 @@ static bool write_files(const Gathering *gathering, const char *folder, GError *
     g_unlink(description);
     if (g_rename(partial, table) != 0)
         return fail(error, FAULT_RUN, "cannot write %s: %s", table, g_strerror(errno));
-    g_autoptr(GString) text = describe(gathering);
+    g_autofree char *text = describe(gathering);
     return write_whole_file(description, text, true, error);
 }
 

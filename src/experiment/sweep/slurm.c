@@ -5,7 +5,7 @@
 
 #include "experiment/sweep/slurm_tools.h"
 #include "output/text.h"
-#include "output/workload_writer.h"
+#include "output/whole_file.h"
 
 #define SLURM_FOLDER "slurm"
 #define PACKS "packs.txt" /* a line for each run: its task, its digest and its seed */
@@ -53,8 +53,7 @@ static int measure_runs_per_task(const Execution *execution, const GArray *runs)
 static bool write_text(const char *folder, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GString) content = g_string_new(text);
-    return write_whole_file(path, content, true, error);
+    return write_whole_file(path, text, true, error);
 }
 
 /* Neighbours go together, since they share their instances. */

@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+#include "model/interruption.h"
+
+static void let_interruptions_in(void *unused G_GNUC_UNUSED)
+{
+    interruptions_release_all();
+}
+
 /* Returns what the command printed. */
 static char *call(const char *const *command, GError **error)
 {
@@ -9,8 +16,8 @@ static char *call(const char *const *command, GError **error)
     g_autofree char *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     int status = 0;
-    if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &complaint, &status, &cause))
+    if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, let_interruptions_in, NULL,
+                      &output, &complaint, &status, &cause))
         fail(error, FAULT_INPUT, "%s; use --slurm where Slurm's commands are on the PATH",
              cause->message);
     else if (status != 0)
