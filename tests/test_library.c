@@ -1,5 +1,6 @@
 /* The public library, as a program that links it would use it. */
 #include <glib/gstdio.h>
+#include <locale.h>
 #include <math.h>
 #include <signal.h>
 #include <slotsim/slotsim.h>
@@ -145,6 +146,86 @@ TEST(a_program_may_ignore_its_children)
     slotsim_free_inputs(inputs);
 }
 
+static bool shell(const char *script, const char *folder)
+{
+    int status = -1;
+    const char *command[] = {"sh", "-c", script, "sh", folder, NULL};
+    return g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
+                        &status, NULL) &&
+           status == 0;
+}
+
+/* Has fractions in a platform, its profiles, a setting, a parameter and every kind of output. */
+static void write_everything(const char *scratch, const char *name)
+{
+    g_autofree char *folder = g_build_filename(scratch, name, NULL);
+    g_autofree char *printed = g_build_filename(folder, "printed", NULL);
+    const slotsim_files files = {"platforms/busy-lab.xml",
+                                 (const char *[]){"workloads/six-jobs.tsv", NULL},
+                                 .settings = (const char *[]){"heartbeat=1.5s", NULL}};
+    slotsim_inputs *inputs = slotsim_load(&files, NULL);
+    assert_non_null(inputs);
+    slotsim_results *results =
+        slotsim_compare(inputs, (const char *[]){"fifo", "ws:rho=0.5", NULL}, 1, 2,
+                        &(slotsim_options){.folder = folder, .trace = {true, true}}, NULL);
+    assert_true(results && slotsim_write_report(folder, NULL));
+    FILE *stream = fopen(printed, "w");
+    slotsim_print(results, stream);
+    slotsim_print_json(results, stream);
+    fclose(stream);
+    slotsim_free_results(results);
+    slotsim_free_inputs(inputs);
+}
+
+TEST(a_decimal_comma_in_the_callers_locale_changes_nothing)
+{
+    g_autofree char *scratch = g_dir_make_tmp("slotsim-XXXXXX", NULL);
+    write_everything(scratch, "point");
+    /* localedef complains of the categories that are left out, and writes this one. */
+    shell("printf 'LC_NUMERIC\\ndecimal_point \",\"\\nthousands_sep \".\"\\ngrouping 3\\n"
+          "END LC_NUMERIC\\n' | localedef -c \"$1/xx\" 2>/dev/null",
+          scratch);
+    g_setenv("LOCPATH", scratch, true);
+    const bool has_locale = setlocale(LC_NUMERIC, "xx");
+    g_unsetenv("LOCPATH");
+    if (has_locale)
+        write_everything(scratch, "comma");
+    const char afterwards = *localeconv()->decimal_point;
+    setlocale(LC_NUMERIC, "C");
+    const bool same =
+        has_locale && shell("diff -r -x manifest.json \"$1/point\" \"$1/comma\"", scratch);
+    shell("rm -r \"$1\"", scratch);
+    if (!has_locale) {
+        g_clear_pointer(&scratch, g_free);
+        skip();
+    }
+    assert_true(same && afterwards == ',');
+}
+
+#define BUILD_PLUGIN(name)                                                  \
+    "echo 'const slotsim_scheduler slotsim_plugin = {1, \"" name "\"};' | " \
+    "cc -shared -fPIC -I include -include slotsim/scheduler.h -x c - -o \"$1/mine.so\""
+
+TEST(a_rebuilt_plugin_is_never_mistaken_for_its_earlier_build)
+{
+    g_autofree char *scratch = g_dir_make_tmp("slotsim-XXXXXX", NULL);
+    g_autofree char *plugin = g_build_filename(scratch, "mine.so", NULL);
+    const char *schedulers[] = {plugin, NULL};
+    slotsim_inputs *inputs = load(NULL);
+    assert_true(shell(BUILD_PLUGIN("old"), scratch));
+    slotsim_results *results = slotsim_compare(inputs, schedulers, 1, 1, NULL, NULL);
+    assert_true(shell(BUILD_PLUGIN("new"), scratch));
+    slotsim_error error;
+    assert_null(slotsim_compare(inputs, schedulers, 1, 1, NULL, &error));
+    assert_says(error.message, "an earlier build of it is still loaded");
+    slotsim_free_results(results);
+    results = slotsim_compare(inputs, schedulers, 1, 1, NULL, NULL);
+    assert_string_equal(slotsim_get_run(results, 0).scheduler, "new");
+    slotsim_free_results(results);
+    slotsim_free_inputs(inputs);
+    shell("rm -r \"$1\"", scratch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +234,8 @@ int main(void)
         cmocka_unit_test(faults_come_back_as_errors),
         cmocka_unit_test(a_listener_hears_notices_and_can_stop_the_work),
         cmocka_unit_test(a_program_may_ignore_its_children),
+        cmocka_unit_test(a_decimal_comma_in_the_callers_locale_changes_nothing),
+        cmocka_unit_test(a_rebuilt_plugin_is_never_mistaken_for_its_earlier_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,7 +113,7 @@ bool slotsim_has_folder(const slotsim_results *results);
 /* As the commands print them. */
 void slotsim_print(const slotsim_results *results, FILE *stream);
 void slotsim_print_json(const slotsim_results *results, FILE *stream);
-/* Writes report.html in a result folder. */
+/* Writes report.html in the folder of a run, a comparison or a sweep. */
 bool slotsim_write_report(const char *folder, slotsim_error *error);
 
 #ifdef __cplusplus

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "report/sweep_report.h"
 
 void command_report(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError **error)
 {
@@ -18,9 +17,7 @@ void command_report(char **arguments, GPtrArray *notices G_GNUC_UNUSED, GError *
         "Writes DIR/report.html from the results of a run, a comparison or a sweep.", entries,
         .least_operands = 1, .most_operands = 1};
     g_auto(GStrv) operands = cli_parse(arguments, &usage, error);
-    if (!operands)
-        return;
-    if (!(holds_sweep(operands[0]) ? sweep_report_write : report_write)(operands[0], error))
+    if (!operands || !report_write(operands[0], error))
         return;
     g_autofree char *path = g_build_filename(operands[0], "report.html", NULL);
     puts(path);

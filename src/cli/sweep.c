@@ -7,7 +7,7 @@
 #include "experiment/sweep/results.h"
 #include "experiment/sweep/slurm.h"
 #include "output/text.h"
-#include "report/sweep_report.h"
+#include "report/report.h"
 
 #define THIS_PROGRAM "/proc/self/exe"
 
@@ -249,7 +249,7 @@ static void conduct(Sweep *sweep, GPtrArray *notices, GError **error)
     cli_flush_notices(notices);
     present_outcome(sweep, &outcome, &use);
     fflush(stdout);
-    if (!sweep_report_write(sweep->folder, error))
+    if (!report_write(sweep->folder, error))
         return;
     if (!sweep->json)
         print_row(stdout, "Report", "%s/report.html", sweep->folder_as_given);

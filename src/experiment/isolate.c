@@ -1,5 +1,6 @@
 #include "experiment/isolate.h"
 
+#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -34,6 +35,7 @@ static _Noreturn void be_child(const Scenario *scenario, const Isolated *job, Sh
                                int output)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* an abort is how SimGrid reports bad input */
+    setlocale(LC_ALL, "C"); /* for threads too, which would take the program's own */
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0); /* a plug-in may print, and then crash */

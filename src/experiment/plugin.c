@@ -88,10 +88,28 @@ static bool check_table(const slotsim_scheduler *policy, GError **error)
     return check_figures(policy, error);
 }
 
+/* While a path is open, dlopen gives the same code for it, whatever the file has become. */
+static bool check_not_stale(const Plugin *plugin, const char *path, GError **error)
+{
+    static GData *hashes; /* of what each path held when it was last opened */
+    void *earlier = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    const char *hash = g_datalist_get_data(&hashes, path);
+    if (earlier)
+        dlclose(earlier);
+    if (earlier && hash && !g_str_equal(hash, plugin->sha256))
+        return fail(error, FAULT_INPUT,
+                    "an earlier build of it is still loaded; free the results that it made, or "
+                    "give this build another name");
+    g_datalist_set_data_full(&hashes, path, g_strdup(plugin->sha256), g_free);
+    return true;
+}
+
 static bool load(Plugin *plugin, GError **error)
 {
     /* Given a bare name, dlopen would search the system's folders. */
     g_autofree char *path = g_canonicalize_filename(plugin->file, NULL);
+    if (!check_not_stale(plugin, path, error))
+        return false;
     plugin->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!plugin->library) {
         const char *cause = dlerror();

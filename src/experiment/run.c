@@ -1,8 +1,8 @@
 #include "experiment/run.h"
 
-#include <math.h>
 #include <stdalign.h>
 
+#include "experiment/forecast.h"
 #include "experiment/manifest.h"
 #include "model/interruption.h"
 #include "output/invariants.h"
@@ -87,56 +87,14 @@ static Groups *observe_in_isolation(const Scenario *scenario, const RunOptions *
     return g_memdup2(observation->groups, groups_size(blank));
 }
 
-typedef struct {
-    bool is_exact;
-    Summary summary;
-} Forecast;
-
-static bool observe_planning(const Scenario *scenario, Progress *progress, void *result,
-                             GError **error G_GNUC_UNUSED)
-{
-    static const bool follows_from_plan[FIGURE_COUNT] = {[FIGURE_WORKFLOWS] = true,
-                                                         [FIGURE_MAKESPAN] = true,
-                                                         [FIGURE_ON_TIME_RATIO] = true,
-                                                         [FIGURE_PENALTY] = true,
-                                                         [FIGURE_PROFIT] = true,
-                                                         [FIGURE_PLANNED_MAKESPAN] = true,
-                                                         [FIGURE_PLANNED_PROFIT] = true,
-                                                         [FIGURE_PLANNED_ON_TIME_RATIO] = true,
-                                                         [FIGURE_VANISHED_WORK_RATIO] = true};
-    Forecast *forecast = result;
-    Observers observers = {0};
-    Metrics *metrics = metrics_new(scenario, &observers);
-    forecast->is_exact = simulate_planning(scenario, &observers, progress);
-    forecast->summary = metrics_finish(metrics);
-
-    double *figures = forecast->summary.figures;
-    for (int figure = 0; figure < FIGURE_COUNT; figure++) /* the scheduler's own stay */
-        figures[figure] = follows_from_plan[figure] ? figures[figure] : NAN;
-    const Workload *merged = scenario->workload;
-    figures[FIGURE_MAPS] = (double)merged->tasks[SLOTSIM_MAP];
-    figures[FIGURE_REDUCES] = (double)merged->tasks[SLOTSIM_REDUCE];
-    figures[FIGURE_JOBS] = 0;
-    for (int id = 0; id < (int)merged->jobs->len; id++)
-        figures[FIGURE_JOBS] += !job_is_merged_away(workload_job(merged, id));
-    return true;
-}
-
-static bool may_stop_at_plan(const Scenario *scenario, const RunOptions *options)
-{
-    return options->stop_at_plan && !options->folder && !options->check && !options->groups &&
-           simulation_may_follow_plan(scenario);
-}
-
 bool run_scenario(const Scenario *scenario, const RunOptions *options, Summary *summary,
                   GError **error)
 {
     if (!scenario_check(scenario, error) || !trace_check(&options->trace, scenario, error))
         return false;
-    if (may_stop_at_plan(scenario, options)) {
-        Forecast forecast = {0};
-        if (!isolate(scenario, &(Isolated){observe_planning, &forecast, sizeof forecast},
-                     options->watcher, error))
+    if (options->stop_at_plan && !options->folder && !options->check && !options->groups) {
+        Forecast forecast;
+        if (!forecast_scenario(scenario, options->watcher, &forecast, error))
             return false;
         *summary = forecast.summary;
         if (forecast.is_exact)

@@ -1,8 +1,6 @@
 /* A comparison's statistics, and its output for programs. */
 #include "output/comparison.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_statistics.h>
 #include <math.h>
 
 #include "output/csv_file.h"
@@ -52,17 +50,6 @@ static double observe(Quantity quantity, double own, double first)
     if (quantity == OWN_VALUE || isnan(own))
         return own;
     return quantity == DIFFERENCE ? own - first : first;
-}
-
-Estimate estimate_of(const double *sample, int runs)
-{
-    Estimate result = {runs, NAN, NAN};
-    if (runs > 0)
-        result.mean = gsl_stats_mean(sample, 1, runs);
-    if (runs > 1)
-        result.ci95 = gsl_cdf_tdist_Pinv(0.975, runs - 1) *
-                      gsl_stats_sd_m(sample, 1, runs, result.mean) / sqrt(runs);
-    return result;
 }
 
 static Estimate estimate(const Comparison *comparison, int scheduler, Figure figure,

@@ -3,6 +3,7 @@
 #ifndef OUTPUT_COMPARISON_H
 #define OUTPUT_COMPARISON_H
 
+#include "output/estimate.h"
 #include "output/summary.h"
 
 enum { MOST_COMPARED_RUNS = 1000000 };
@@ -45,13 +46,6 @@ static inline const slotsim_scheduler *comparison_policy(const Comparison *compa
 
 int comparison_failures(const Comparison *comparison, int scheduler);
 
-/* `ci95` is half the width of the mean's 95% interval. NaN where there are too few runs. */
-typedef struct {
-    int runs;
-    double mean, ci95;
-} Estimate;
-
-Estimate estimate_of(const double *sample, int runs);
 Estimate comparison_mean(const Comparison *comparison, int scheduler, Figure figure);
 /* From the first scheduler, over the seeds on which both have the figure. The first has none, and
  * nor has a scheduler's own figure. */

@@ -137,7 +137,10 @@ static void fill_column(Column *column, const Comparison *comparison, int schedu
             continue;
         Cell *cells = column->cells[row];
         cells[0] = mean_cell(comparison, scheduler, SHOWN[row]);
-        cells[1] = difference_cell(comparison, scheduler, SHOWN[row]);
+        if (SHOWN[row] == FIGURE_MAKESPAN_BOUND) /* a yardstick, and no outcome to test */
+            cells[0].interval = (Readable){0};
+        else
+            cells[1] = difference_cell(comparison, scheduler, SHOWN[row]);
         for (int line = 0; line < LINES_PER_FIGURE; line++) {
             column->value_width = MAX(column->value_width, width_of(cells[line].value.text));
             interval_width = MAX(interval_width, width_of(cells[line].interval.text));
@@ -155,10 +158,12 @@ static void append_cell(GString *line, const Column *column, const char *value, 
     g_string_append_printf(line, "%*s%s%s%*s", before, "", value, rest, after + GAP, "");
 }
 
-/* In a run's summary, one label leans on the row above it. */
+/* In a run's summary, some labels lean on the row above; here that would be a difference. */
 static const char *label_of(Figure figure)
 {
-    return figure == FIGURE_CROSS_SITE_BYTES ? "Cross-site data" : FIGURES[figure].label;
+    static const char *const own[FIGURE_COUNT] = {[FIGURE_CROSS_SITE_BYTES] = "Cross-site data",
+                                                  [FIGURE_ALWAYS_ON_ENERGY] = "Always-on energy"};
+    return own[figure] ? own[figure] : FIGURES[figure].label;
 }
 
 static void print_line(FILE *stream, const char *label, GString *line)

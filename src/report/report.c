@@ -1,18 +1,16 @@
-/* Gathers the page's data, and puts it in the page. */
 #include "report/report.h"
 
-#include <string.h>
-
-#include "output/whole_file.h"
 #include "report/group_rows.h"
 #include "report/network.h"
+#include "report/page.h"
 #include "report/power.h"
 #include "report/standings.h"
+#include "report/sweep_report.h"
 #include "report/timeline.h"
 #include "report/values.h"
 
 /* The files of page/, which embed.cmake compiles in. */
-extern const unsigned char REPORT_PAGE[], REPORT_STYLE[], REPORT_SCRIPT[];
+extern const unsigned char REPORT_PAGE[], REPORT_SCRIPT[];
 
 static bool describe_run(const char *folder, json_t *scheduler, const json_t *links, double share,
                          GError **error)
@@ -82,51 +80,11 @@ static bool describe_runs(const char *folder, json_t *data, GError **error)
     return true;
 }
 
-/* With no '<' in the data, no name can end the element that holds it. */
-static int append_escaped(const char *text, size_t length, void *page)
-{
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '<')
-            g_string_append(page, "\\u003c");
-        else
-            g_string_append_c((GString *)page, text[i]);
-    }
-    return 0;
-}
-
-/* Copies the template up to the marker, and returns what follows that. */
-static const char *copy_until(GString *page, const char *template, const char *marker)
-{
-    const char *at = strstr(template, marker);
-    g_assert(at);
-    g_string_append_len(page, template, at - template);
-    return at + strlen(marker);
-}
-
-static GString *compose(const unsigned char *template, const unsigned char *script,
-                        const json_t *data)
-{
-    GString *page = g_string_new(NULL);
-    const char *rest = copy_until(page, (const char *)template, "@STYLE@");
-    g_string_append(page, (const char *)REPORT_STYLE);
-    rest = copy_until(page, rest, "@DATA@");
-    json_dump_callback(data, append_escaped, page, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    rest = copy_until(page, rest, "@SCRIPT@");
-    g_string_append(page, (const char *)script);
-    return g_string_append(page, rest);
-}
-
-bool report_write_page(const char *folder, const unsigned char *template,
-                       const unsigned char *script, const json_t *data, GError **error)
-{
-    g_autoptr(GString) page = compose(template, script, data);
-    g_autofree char *path = g_build_filename(folder, "report.html", NULL);
-    return write_whole_file(path, page->str, true, error);
-}
-
 bool report_write(const char *folder, GError **error)
 {
+    if (rows_exist(folder, "sweep.json"))
+        return sweep_report_write(folder, error);
     g_autoptr(json_t) data = standings_read(folder, error);
     return data && describe_runs(folder, data, error) &&
-           report_write_page(folder, REPORT_PAGE, REPORT_SCRIPT, data, error);
+           page_write(folder, REPORT_PAGE, REPORT_SCRIPT, data, error);
 }

@@ -1,10 +1,9 @@
 #include "report/standings.h"
 
 #include <errno.h>
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "output/estimate.h"
 #include "report/values.h"
 
 /* In order: a later one decides only between schedulers that tie on those before it. */
@@ -90,20 +89,17 @@ static json_t *judge(const Runs *runs)
     if (by < 0)
         return verdict;
     g_autofree double *leads = g_new(double, runs->seeds);
-    size_t pairs = 0;
+    int pairs = 0;
     for (int seed = 0; seed < runs->seeds; seed++) {
         leads[pairs] =
             CRITERIA[by].sign * (figure(runs, winner, seed, by) - figure(runs, second, seed, by));
         pairs += !isnan(leads[pairs]);
     }
-    const double count = (double)pairs;
-    const double lead = pairs > 0 ? gsl_stats_mean(leads, 1, pairs)
-                                  : fabs(mean(runs, winner, by) - mean(runs, second, by));
-    const double interval = pairs > 1 ? gsl_cdf_tdist_Pinv(0.975, count - 1) *
-                                            gsl_stats_sd(leads, 1, pairs) / sqrt(count)
-                                      : NAN;
+    const Estimate paired = estimate_of(leads, pairs);
+    const double lead =
+        pairs > 0 ? paired.mean : fabs(mean(runs, winner, by) - mean(runs, second, by));
     json_object_update_new(verdict, json_pack("{ss so so}", "figure", CRITERIA[by].key, "lead",
-                                              number(lead), "interval", number(interval)));
+                                              number(lead), "interval", number(paired.ci95)));
     return verdict;
 }
 
@@ -137,10 +133,9 @@ static json_t *load_summary(const char *path, GError **error)
 {
     FILE *stream = fopen(path, "re");
     if (!stream) {
-        fail(
-            error, FAULT_INPUT,
-            "cannot read %s: %s; name a folder that 'slotsim run -o' or 'slotsim compare -o' wrote",
-            path, g_strerror(errno));
+        fail(error, FAULT_INPUT,
+             "cannot read %s: %s; name a folder that 'slotsim run -o', 'compare' or 'sweep' wrote",
+             path, g_strerror(errno));
         return NULL;
     }
     json_error_t fault;

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "output/comparison.h"
-#include "report/report.h"
+#include "output/estimate.h"
+#include "report/page.h"
 #include "report/rows.h"
 #include "report/sweep_table.h"
 #include "report/values.h"
@@ -194,16 +194,11 @@ static json_t *describe(const SweepTable *table)
                      interactions);
 }
 
-bool holds_sweep(const char *folder)
-{
-    return rows_exist(folder, "sweep.json");
-}
-
 bool sweep_report_write(const char *folder, GError **error)
 {
     g_autoptr(SweepTable) table = sweep_table_read(folder, error);
     if (!table)
         return false;
     g_autoptr(json_t) data = describe(table);
-    return report_write_page(folder, SWEEP_PAGE, SWEEP_SCRIPT, data, error);
+    return page_write(folder, SWEEP_PAGE, SWEEP_SCRIPT, data, error);
 }

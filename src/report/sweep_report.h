@@ -4,7 +4,6 @@
 
 #include "model/error.h"
 
-bool holds_sweep(const char *folder);
 /* Writes FOLDER/report.html from results.csv and sweep.json. */
 bool sweep_report_write(const char *folder, GError **error);
 

@@ -7,6 +7,9 @@ import select
 import shutil
 import subprocess
 import tempfile
+import unittest
+
+from harness import CliTest
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -129,3 +132,25 @@ class Browser:
         clip = {"x": 0, "y": 0, "width": self.evaluate("innerWidth"), "height": height, "scale": 1}
         image = self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
         path.write_bytes(base64.b64decode(image["data"]))
+
+
+@unittest.skipUnless(CHROMIUM, "chromium is not on PATH")
+class BrowserTest(CliTest):
+    """Opens the report of the folder `out`, which may neither complain nor fetch anything."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def open(self):
+        self.slotsim("report", "out")
+        self.browser.open(self.folder / "out/report.html")
+        self.check_quiet()
+
+    def check_quiet(self):
+        self.assertEqual(self.browser.complaints(), [])
+        self.assertEqual(self.browser.requests(), [(self.folder / "out/report.html").as_uri()])
+
+    def tearDown(self):
+        self.check_quiet()

@@ -5,10 +5,9 @@ import csv
 import json
 import re
 import resource
-import unittest
 from xml.sax.saxutils import quoteattr
 
-from browser import CHROMIUM, CONTROL, SHIFT, Browser
+from browser import CONTROL, SHIFT, BrowserTest
 from harness import ROOT, CliTest
 
 SITES = ["-p", ROOT / "platforms/three-sites.xml", "-w", ROOT / "workloads/analytics.xml"]
@@ -103,25 +102,7 @@ class CommandTest(ReportTest):
         self.assertEqual(workflow["delay"], [9, 7, 6, 29, 7])
 
 
-@unittest.skipUnless(CHROMIUM, "chromium is not on PATH")
-class PageTest(ReportTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def open(self):
-        self.slotsim("report", "out")
-        self.browser.open(self.folder / "out/report.html")
-        self.check_quiet()
-
-    def check_quiet(self):
-        self.assertEqual(self.browser.complaints(), [])
-        self.assertEqual(self.browser.requests(), [(self.folder / "out/report.html").as_uri()])
-
-    def tearDown(self):
-        self.check_quiet()
-
+class PageTest(BrowserTest, ReportTest):
     def shown(self):
         return self.browser.evaluate(
             "[...document.querySelectorAll('section:not([hidden])')].map(each => each.id)"

@@ -134,6 +134,12 @@ class Results(SweepTest):
         study = self.write("study.ini", GENERATED + "seeds = 2\nmodel = paper\nset.heartbeat = 1\n")
         self.assertEqual(self.slotsim("sweep", study, "-o", "out").stderr.count("heartbeat=0"), 1)
 
+    def test_a_response_that_no_run_has_gets_a_notice(self):
+        self.write("study.ini", self.write_one_task() + "rdi = max profit\n")
+        said = self.slotsim("sweep", "study.ini", "-o", "out").stderr
+        self.assertIn("no run has the figure 'profit'", said)
+        self.assertEqual(self.columns("status", "rdi"), [("ok", "")])
+
     def test_the_quick_experiment(self):
         outcome = self.json("sweep", ROOT / "analysis/experiments/quick.ini", "-o", "out")
         self.assertEqual((outcome["runs"], outcome["failed"]), (3 * 2 * 4 * 5, 0))

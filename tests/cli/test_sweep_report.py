@@ -2,9 +2,8 @@
 
 import json
 import re
-import unittest
 
-from browser import CHROMIUM, Browser
+from browser import BrowserTest
 from sweeps import GENERATED, SMALL, SweepTest
 
 MARKUP = "</script><b>x"
@@ -72,25 +71,11 @@ class Data(SweepReport):
         self.refused(["report", "out"], "sweep.json; run the sweep again")
 
 
-@unittest.skipUnless(CHROMIUM, "Chromium is not installed")
-class Page(SweepReport):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def open(self):
-        self.slotsim("report", "out")
-        self.browser.open(self.folder / "out/report.html")
-
+class Page(BrowserTest, SweepReport):
     def choose(self, index):
         self.browser.evaluate(
             f"figure.selectedIndex = {index}; figure.dispatchEvent(new Event('change'))"
         )
-
-    def tearDown(self):
-        self.assertEqual(self.browser.complaints(), [])
-        self.assertEqual(self.browser.requests(), [(self.folder / "out/report.html").as_uri()])
 
     def test_the_answer(self):
         self.write_by_hand()

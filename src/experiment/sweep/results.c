@@ -58,6 +58,7 @@ static void tell_failure(const Gathering *gathering, int run, const char *messag
 static bool survey(Gathering *gathering, GError **error)
 {
     const Plan *plan = gathering->plan;
+    bool any_response = false;
     for (int run = 0; run < plan->runs; run++) {
         g_autoptr(json_t) entry = read_entry(gathering, run, error);
         if (!entry)
@@ -65,6 +66,7 @@ static bool survey(Gathering *gathering, GError **error)
         const json_t *summary = json_object_get(entry, "summary");
         const json_t *response = json_object_get(summary, plan->design->rdi.figure);
         gathering->rdi[run] = json_is_number(response) ? json_number_value(response) : NAN;
+        any_response |= json_is_number(response);
         gathering->outcome.failed += !summary;
         gathering->outcome.input_faults +=
             json_integer_value(json_object_get(entry, "fault")) == FAULT_INPUT;
@@ -79,6 +81,10 @@ static bool survey(Gathering *gathering, GError **error)
                 notice(gathering->notices, "%s", text);
         }
     }
+    if (!any_response && gathering->outcome.failed < plan->runs)
+        notice(gathering->notices,
+               "no run has the figure '%s', so there is no RDI; name another after 'rdi ='",
+               plan->design->rdi.figure);
     rdi_compute(plan, gathering->rdi);
     return true;
 }
