@@ -101,6 +101,8 @@ typedef struct {
     /* After the last workflow, where it is known: the most bytes per second that a task gets from
      * a worker without map slots. Under the paper model, the rate of all its transfers. */
     void (*inflow_known)(void *self, int worker, double rate);
+    /* By the setting, and again if the policy overrides that. */
+    void (*speculation_chosen)(void *self, slotsim_speculation rule);
 } ObserverHooks;
 
 enum { MOST_OBSERVERS = 12 };

@@ -64,6 +64,7 @@ void slotsim_use_speculation(slotsim_context *sim, slotsim_speculation rule)
                  sim->policy->name);
         return;
     }
+    NOTIFY(sim->observers, speculation_chosen, rule);
     speculation_free(sim);
     if (rule == SLOTSIM_SPECULATE_OFF)
         return;
