@@ -89,11 +89,9 @@ static bool read_queue(const Reader *reader, int position, GError **error)
         !read_number(reader, position, &USER_FACTOR, &factor, error) ||
         !read_number(reader, position, &PRIORITIES, &priorities, error))
         return false;
+    const Property *stated = take_of_queue(reader, position, CAPACITY.name);
     if (maximum >= 0 && maximum < queue->min_part)
-        return fail_at(error,
-                       take_of_queue(reader, position, CAPACITY.name)
-                           ? take_of_queue(reader, position, CAPACITY.name)->origin
-                           : (Origin){reader->queues->file, 0},
+        return fail_at(error, stated ? stated->origin : (Origin){reader->queues->file, 0},
                        "queue '%s' has a capacity above its maximum-capacity of %g; lower it",
                        queue->name, maximum);
     const double above = queues_at(reader->queues, queue->parent)->max_part;

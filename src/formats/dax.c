@@ -62,7 +62,7 @@ static bool find_part(const XmlElement *element, Part within, Part *part, GError
     for (size_t i = 0, count = 0; i < G_N_ELEMENTS(ELEMENTS); i++) {
         if (ELEMENTS[i].within != within)
             continue;
-        if (g_str_equal(ELEMENTS[i].name, element->name)) {
+        if (is_name(element->name, ELEMENTS[i].name)) {
             *part = ELEMENTS[i].part;
             return true;
         }
@@ -75,18 +75,9 @@ static bool find_part(const XmlElement *element, Part within, Part *part, GError
     return fail_at(error, element->origin, "a DAX has no <%s> here; %s", element->name, hint);
 }
 
-static const char *require(const XmlElement *element, const char *key, GError **error)
-{
-    const char *text = xml_attribute(element, key);
-    if (!text)
-        fail_at(error, element->origin, "<%s> lacks the attribute '%s'; add it", element->name,
-                key);
-    return text;
-}
-
 static bool start_job(Reader *reader, const XmlElement *element, GError **error)
 {
-    const char *id = require(element, "id", error);
+    const char *id = xml_require(element, "id", error);
     if (!id)
         return false;
     reader->task = task_graph_add_task(reader->graph, id, element->origin.line);
@@ -111,7 +102,7 @@ static bool read_link(const XmlElement *element, int *access, GError **error)
 static bool start_file(Reader *reader, const XmlElement *element, Part part, GError **error)
 {
     const char *name = xml_attribute(element, "file"); /* version 2 */
-    name = name ? name : require(element, "name", error);
+    name = name ? name : xml_require(element, "name", error);
     int access = FILE_UNUSED;
     if (!name || (part == USES && !read_link(element, &access, error)))
         return false;
@@ -121,12 +112,14 @@ static bool start_file(Reader *reader, const XmlElement *element, Part part, GEr
 
 static bool read_reference(Reader *reader, const XmlElement *element, Part part, GError **error)
 {
-    const char *id = require(element, "ref", error);
-    if (id && part == CHILD)
-        g_string_assign(reader->child, id);
-    else if (id)
-        task_graph_add_link(reader->graph, id, reader->child->str, element->origin.line);
-    return id != NULL;
+    const char *id = xml_require(element, "ref", error);
+    if (!id)
+        return false;
+    if (part == PARENT)
+        return task_graph_add_link(reader->graph, id, reader->child->str, element->origin.line,
+                                   error);
+    g_string_assign(reader->child, id);
+    return true;
 }
 
 static bool on_start(void *self, const XmlElement *element, GError **error)

@@ -1,6 +1,7 @@
 /* SimGrid deployment XML: where the actors sit, with settings as their properties. */
 #include "formats/formats.h"
 #include "formats/xml.h"
+#include "model/limits.h"
 
 enum { ROOT, ACTOR, PROCESS, PROP, ARGUMENT };
 
@@ -48,6 +49,8 @@ static bool add_actor(Reader *reader, const XmlElement *element, GError **error)
         return fail_at(error, element->origin, "duplicate %s, first deployed on line %d; %s",
                        ROLE_NAMES[actor.role], earlier,
                        actor.role == ROLE_WORKER ? "keep one, and give it more slots" : "keep one");
+    if (actor.role == ROLE_WORKER && g_hash_table_size(reader->worker_lines) == MOST_HOSTS)
+        return fail_at(error, element->origin, "more than %d workers; use fewer", MOST_HOSTS);
     reader->role_lines[actor.role] = element->origin.line;
     if (actor.role == ROLE_WORKER)
         g_hash_table_insert(reader->worker_lines, host, GINT_TO_POINTER(element->origin.line));

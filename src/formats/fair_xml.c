@@ -43,12 +43,6 @@ typedef struct {
     bool noted_resources;
 } Reader;
 
-static bool is_one_of(const char *name, const char *names)
-{
-    g_auto(GStrv) list = g_strsplit(names, " ", -1);
-    return g_strv_contains((const char *const *)list, name);
-}
-
 static bool read_number(const XmlElement *element, const char *text, slotsim_kind kind, double max,
                         double *value, GError **error)
 {
@@ -56,8 +50,12 @@ static bool read_number(const XmlElement *element, const char *text, slotsim_kin
     return parameter_parse(&parameter, text, value, error) || fail_within(error, element->origin);
 }
 
-static bool leave_out(const Reader *reader, const XmlElement *element)
+static bool leave_out(const Reader *reader, const XmlElement *element, GError **error)
 {
+    if (g_ascii_isupper(*element->name))
+        return fail_at(error, element->origin,
+                       "unknown element <%s>; Hadoop's start in lower case, as in <minMaps>",
+                       element->name);
     if (!g_str_has_prefix(element->name, "acl"))
         notice(reader->queues->notices, "%s:%d: <%s> is not modelled, and is left out",
                element->origin.file, element->origin.line, element->name);
@@ -83,7 +81,7 @@ static bool read_mode(const Reader *reader, const XmlElement *element, const cha
 static double number_in(const char *text, const char *pattern)
 {
     g_autoptr(GString) full = g_string_new(pattern);
-    g_string_replace(full, "N", "(\\d+(?:\\.\\d*)?)", 0);
+    g_string_replace(full, "N", "(?<![\\d.])(\\d++(?:\\.\\d*+)?+)", 0);
     g_autoptr(GRegex) regex = g_regex_new(full->str, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *number =
@@ -94,9 +92,16 @@ static double number_in(const char *text, const char *pattern)
 static bool read_resources(Reader *reader, const XmlElement *element, const char *text,
                            double slots[SLOTSIM_PHASES], double *part, GError **error)
 {
+    /* The patterns below would take the digits after the mark for the whole number. */
+    if (g_regex_match_simple("\\d([,'e]|\\h|e\\+)\\d", text, G_REGEX_CASELESS, 0))
+        return fail_at(error, element->origin,
+                       "<%s> has a number in parts; write plain digits, with a decimal point and "
+                       "no grouping",
+                       element->name);
     const double percent =
         number_in(text, "(?|^N\\s*%$|N\\s*%\\s*memory|memory-mb\\s*=\\s*N\\s*%)");
-    const double megabytes = number_in(text, "(?|N\\s*mb|memory-mb\\s*=\\s*N)");
+    const double megabytes =
+        number_in(text, "(?|N\\s*mb|memory-mb\\s*=\\s*N\\s*(?:mi)?\\s*(?:,|$))");
     if (strchr(text, '=') ? strstr(text, "=-") != NULL : strchr(text, '-') != NULL)
         return fail_at(error, element->origin, "<%s> is negative; write 0 or more", element->name);
     if (!isnan(percent))
@@ -104,9 +109,10 @@ static bool read_resources(Reader *reader, const XmlElement *element, const char
     else if (!isnan(megabytes))
         slots[SLOTSIM_MAP] = slots[SLOTSIM_REDUCE] = floor(megabytes / CONTAINER_MB);
     else
-        return fail_at(error, element->origin,
-                       "<%s> gives no memory; write it like '4096 mb, 4 vcores' or '50%%'",
-                       element->name);
+        return fail_at(
+            error, element->origin,
+            "<%s> gives no memory in mb or percent; write it like '4096 mb, 4 vcores' or '50%%'",
+            element->name);
     if (!reader->noted_resources)
         notice(reader->queues->notices,
                "%s:%d: resources count as one slot for each %d mb; vcores are left out",
@@ -122,28 +128,29 @@ static bool read_setting(Reader *reader, const XmlElement *element, const char *
     const char *name = element->name;
     const bool all = reader->defaults_pass;
     for (const Field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++)
-        if (is_one_of(name, all ? field->as_default : field->in_queue))
+        if (xml_lists(all ? field->as_default : field->in_queue, name))
             return read_number(element, text, field->kind, field->max,
                                (double *)((char *)queue + field->offset), error);
-    if (is_one_of(name, all ? "defaultPoolSchedulingMode defaultQueueSchedulingPolicy "
-                              "defaultQueueSchedulingMode"
-                            : "schedulingMode schedulingPolicy"))
+    if (xml_lists(all ? "defaultPoolSchedulingMode defaultQueueSchedulingPolicy "
+                        "defaultQueueSchedulingMode"
+                      : "schedulingMode schedulingPolicy",
+                  name))
         return read_mode(reader, element, text, queue, error);
     if (g_str_equal(name, all ? "queueMaxResourcesDefault" : "maxResources"))
         return read_resources(reader, element, text, queue->max_slots, &queue->max_part, error);
     if (!all && g_str_equal(name, "minResources"))
         return read_resources(reader, element, text, queue->min_slots, &queue->min_part, error);
-    if (all && is_one_of(name, "userMaxJobsDefault userMaxAppsDefault"))
+    if (all && xml_lists("userMaxJobsDefault userMaxAppsDefault", name))
         return read_number(element, text, SLOTSIM_COUNT, G_MAXINT,
                            &reader->queues->default_user_max_jobs, error);
-    return leave_out(reader, element);
+    return leave_out(reader, element, error);
 }
 
 static bool read_user_setting(Reader *reader, const XmlElement *element, const char *text,
                               GError **error)
 {
-    if (!is_one_of(element->name, "maxRunningJobs maxRunningApps"))
-        return leave_out(reader, element);
+    if (!xml_lists("maxRunningJobs maxRunningApps", element->name))
+        return leave_out(reader, element, error);
     double *limit = g_new0(double, 1);
     g_hash_table_insert(reader->queues->user_max_jobs, g_strdup(reader->user), limit);
     return read_number(element, text, SLOTSIM_COUNT, G_MAXINT, limit, error);
@@ -175,15 +182,16 @@ static bool on_start(void *self, const XmlElement *element, GError **error)
                        element->name);
     const bool is_user = element->depth == 1 && g_str_equal(element->name, "user");
     const bool is_queue =
-        element->depth == reader->queue_depth && is_one_of(element->name, "pool queue");
+        element->depth == reader->queue_depth && xml_lists("pool queue", element->name);
     if (reader->defaults_pass || !(is_user || is_queue))
         return true;
-    const char *name = xml_attribute(element, "name");
+    g_autofree char *name = g_strdup(xml_attribute(element, "name"));
     if (!name)
         return fail_at(error, element->origin, "<%s> has no name; add name=\"...\"", element->name);
+    g_strstrip(name); /* as Hadoop does */
     if (is_queue)
         return open_queue(reader, element, name, error);
-    reader->user = g_strdup(name);
+    reader->user = g_steal_pointer(&name);
     return true;
 }
 
@@ -192,7 +200,7 @@ static bool on_end(void *self, const XmlElement *element, const char *raw, GErro
     Reader *reader = self;
     g_autofree char *text = g_strstrip(g_strdup(raw));
     if (reader->defaults_pass)
-        return element->depth != 1 || is_one_of(element->name, "pool queue user") ||
+        return element->depth != 1 || xml_lists("pool queue user", element->name) ||
                read_setting(reader, element, text, &reader->queues->undeclared, error);
     if (reader->user && element->depth == 2)
         return read_user_setting(reader, element, text, error);

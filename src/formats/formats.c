@@ -57,9 +57,19 @@ static bool recognise_element(void *self, const XmlElement *element, GError **er
     return element->depth > 1 || g_str_equal(element->name, "config");
 }
 
-static bool holds_xml_root(const char *text)
+static const char *why_unknown(const Source *source)
 {
-    return strstr(text, "<platform") || strstr(text, "<workload") || strstr(text, "<adag");
+    const char *text = source->text;
+    if (strstr(text, "<platform") || strstr(text, "<workload") || strstr(text, "<adag"))
+        return XML_TEXT_BEFORE_ROOT;
+    if (source_is_json(source))
+        return "JSON of an unknown format; expected these keys, in this letter case: \"workflow\" "
+               "(WfFormat), \"jobID\" and \"mapTasks\" (Rumen), \"job.tasks\" or \"job_classes\" "
+               "(SLS), or a topology's \"name\" and \"children\" or \"rack\" and \"nodes\"";
+    return "unknown format; expected platform, deployment or workload XML, a Pegasus DAX, "
+           "WfFormat JSON, a Patterson network, a Rumen or SLS file, a job history, a coflow "
+           "trace, an MRSG configuration, or a SWIM trace (job, submit time, gap, and "
+           "input, shuffle and output bytes on each line)";
 }
 
 const Format *format_recognise(const Source *source, GError **error)
@@ -72,14 +82,7 @@ const Format *format_recognise(const Source *source, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(OTHER_THAN_XML); i++)
         if (OTHER_THAN_XML[i].recognise(source))
             return &OTHER_THAN_XML[i];
-    fail_at(
-        error, (Origin){source->file, 1}, "%s",
-        holds_xml_root(source->text)
-            ? XML_TEXT_BEFORE_ROOT
-            : "unknown format; expected platform, deployment or workload XML, a Pegasus DAX, "
-              "WfFormat JSON, a Patterson network, a Rumen or SLS file, a job history, a coflow "
-              "trace, an MRSG configuration, or a SWIM trace (job, submit time, gap, and "
-              "input, shuffle and output bytes on each line)");
+    fail_at(error, (Origin){source->file, 1}, "%s", why_unknown(source));
     return NULL;
 }
 
@@ -94,32 +97,4 @@ const Format *format_require(const Source *source, InputKind kind, GError **erro
         return NULL;
     }
     return format;
-}
-
-void import_fact(const Import *into, const char *key, const char *label, double value,
-                 slotsim_kind kind)
-{
-    if (into->facts)
-        g_array_append_vals(into->facts, &((Fact){key, label, value, kind}), 1);
-}
-
-static bool is_taken(const char *wanted, int copy, GHashTable *taken)
-{
-    g_autofree char *name = g_strdup_printf("%s-%d", wanted, copy);
-    return g_hash_table_contains(taken, name);
-}
-
-/* By bisection, since a trace may use one name for all its jobs. */
-char *format_unused_name(const char *wanted, GHashTable *taken)
-{
-    if (!g_hash_table_contains(taken, wanted))
-        return g_strdup(wanted);
-    int used = 1, unused = 2;
-    for (; unused <= G_MAXINT / 2 && is_taken(wanted, unused, taken); unused *= 2)
-        used = unused;
-    while (unused - used > 1) {
-        const int middle = used + (unused - used) / 2;
-        *(is_taken(wanted, middle, taken) ? &used : &unused) = middle;
-    }
-    return g_strdup_printf("%s-%d", wanted, unused);
 }

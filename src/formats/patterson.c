@@ -7,7 +7,7 @@
 #include "formats/task_graph.h"
 #include "model/limits.h"
 
-static const char BLANKS[] = " \t\r\n\f\x1a"; /* DOS programs end a file with the last one */
+#define BLANKS " \t\r\n\f\x1a" /* DOS programs end a file with the last one */
 
 static const slotsim_parameter ACTIVITIES = {"activities", SLOTSIM_COUNT, .min = 1,
                                              .max = MOST_JOBS};
@@ -18,7 +18,7 @@ static const slotsim_parameter DURATION = {"duration", SLOTSIM_SECONDS, .min = -
                                            .max = MOST_SECONDS};
 
 typedef struct {
-    const char *rest;
+    const char *rest, *separators;
     Origin origin; /* of the word last read */
     char word[64];
     int activities, resources;
@@ -26,21 +26,22 @@ typedef struct {
 
 static Reader reader_open(const Source *source)
 {
-    return (Reader){source->text, {source->file, 1}};
+    return (Reader){source->text, BLANKS, {source->file, 1}};
 }
 
 static bool next_word(Reader *reader)
 {
-    const char *start = reader->rest + strspn(reader->rest, BLANKS);
+    const char *start = reader->rest + strspn(reader->rest, reader->separators);
     while (*start == '#') {
         start += strcspn(start, "\r\n");
-        start += strspn(start, BLANKS);
+        start += strspn(start, reader->separators);
     }
     if (!*start)
         return false;
     for (const char *at = reader->rest; at < start; at++)
         reader->origin.line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    const size_t length = strcspn(start, BLANKS), kept = MIN(length, sizeof reader->word - 1);
+    const size_t length = strcspn(start, reader->separators),
+                 kept = MIN(length, sizeof reader->word - 1);
     memcpy(reader->word, start, kept);
     reader->word[kept] = '\0';
     reader->rest = start + length;
@@ -85,7 +86,8 @@ static bool read_activity(Reader *reader, int number, TaskGraph *graph, GError *
         if (!read_number(reader, &successor, &next, error))
             return false;
         g_snprintf(next_id, sizeof next_id, "%d", (int)next);
-        task_graph_add_link(graph, id, next_id, reader->origin.line);
+        if (!task_graph_add_link(graph, id, next_id, reader->origin.line, error))
+            return false;
     }
     return true;
 }
@@ -114,28 +116,41 @@ static bool next_is_whole(Reader *reader)
     return next_word(reader) && !reader->word[strspn(reader->word, "0123456789")];
 }
 
-/* A SWIM trace may be all digits too, but has six to a line. So two alone on the first line mark
- * even a damaged network, and any other layout has to parse to its end. */
-bool patterson_recognise(const Source *source)
+/* Two numbers alone on the first line mark even a damaged network, since a SWIM trace has six. */
+static bool starts_as_network(const Source *source)
 {
     Reader reader = reader_open(source);
     if (!next_is_whole(&reader))
         return false;
     const int first_line = reader.origin.line;
-    if (!next_is_whole(&reader))
-        return false;
-    if (reader.origin.line == first_line &&
-        (!next_word(&reader) || (reader.origin.line > first_line && g_ascii_isdigit(*reader.word))))
+    return next_is_whole(&reader) && reader.origin.line == first_line &&
+           (!next_word(&reader) ||
+            (reader.origin.line > first_line && g_ascii_isdigit(*reader.word)));
+}
+
+/* Any other layout has to parse to its end. A title or commas may, so that the error names them. */
+bool patterson_recognise(const Source *source)
+{
+    if (starts_as_network(source))
         return true;
+    Reader reader = reader_open(source);
+    reader.separators = BLANKS ",;";
+    Reader ahead = reader;
+    if (!next_is_whole(&ahead))
+        reader.rest = ahead.rest + strcspn(ahead.rest, "\r\n");
     g_auto(TaskGraph) graph = task_graph_open(source);
-    reader = reader_open(source);
     return read_network(&reader, &graph, NULL);
 }
 
 bool patterson_import(const Source *source, const Import *into, GError **error)
 {
     g_auto(TaskGraph) graph = task_graph_open(source);
-    Reader reader = reader_open(source);
+    Reader reader = reader_open(source), ahead = reader;
+    if (!next_is_whole(&ahead))
+        return fail_at(error, ahead.origin,
+                       "a Patterson network starts with its number of activities, not '%s'; put # "
+                       "before a title, and only spaces or tabs between numbers",
+                       ahead.word);
     if (!read_network(&reader, &graph, error) || !task_graph_import(&graph, into, error))
         return false;
     if (reader.resources > 0)

@@ -34,10 +34,21 @@ typedef enum {
     TAG_TRACE_CONNECT,
 } PlatformTag;
 
-/* Reads a speed, bandwidth or latency attribute, chosen by its name. Of a list, such as a host's
+/* Reads a speed, bandwidth, latency or choice, by its name. Of a list, such as a host's
  * speeds, it reads entry `position`. An absent attribute leaves `value` as it is. */
 bool platform_quantity(const XmlElement *element, const char *key, int position, double *value,
                        GError **error);
+
+/* Adds ` key="value"` to a tag. */
+bool platform_write_attribute(GString *xml, const XmlElement *element, const char *key,
+                              const char *value, GError **error);
+
+/* A <link> in the copy. */
+typedef struct {
+    int line;
+    size_t offset; /* after its last attribute */
+    bool split;    /* into a link for each direction */
+} LinkTag;
 
 typedef struct HostCollector HostCollector;
 

@@ -123,6 +123,9 @@ static bool add_disk(HostCollector *collector, const XmlElement *element, GError
     if (!platform_quantity(element, "read_bw", 0, &disk.read_rate, error) ||
         !platform_quantity(element, "write_bw", 0, &disk.write_rate, error))
         return false;
+    if (host->disk_count == MOST_DISKS_PER_HOST)
+        return fail_at(error, element->origin, "the host has more than %d disks; merge some",
+                       MOST_DISKS_PER_HOST);
     GArray *disks = collector->platform->disks;
     for (guint i = (guint)host->first_disk; i < disks->len; i++)
         if (g_str_equal(g_array_index(disks, Disk, i).name, disk.name))
@@ -136,7 +139,9 @@ static bool add_disk(HostCollector *collector, const XmlElement *element, GError
 static void note_near_miss(HostCollector *collector, const XmlElement *element, const char *what,
                            char *name, const char *const *known)
 {
-    if (!g_hash_table_add(collector->odd_properties, name))
+    enum { MOST_COMPARED = 1000 };
+    if (g_hash_table_size(collector->odd_properties) == MOST_COMPARED ||
+        !g_hash_table_add(collector->odd_properties, name))
         return;
     g_autofree char *hint = suggest(name, known);
     if (g_str_has_prefix(hint, "did you mean"))
@@ -248,6 +253,12 @@ bool host_collector_start(HostCollector *collector, const XmlElement *element, G
     }
 }
 
+static bool check_room(const Platform *platform, guint64 hosts, Origin origin, GError **error)
+{
+    return platform->hosts->len + hosts <= MOST_HOSTS ||
+           fail_at(error, origin, "more than %d hosts; use fewer", MOST_HOSTS);
+}
+
 static bool add_host(Platform *platform, const Scope *scope, const char *name, GError **error)
 {
     const Origin origin = {platform->file, scope->model.line};
@@ -257,8 +268,8 @@ static bool add_host(Platform *platform, const Scope *scope, const char *name, G
     if (earlier >= 0)
         return fail_at(error, origin, "duplicate host '%s', first declared on line %d; rename one",
                        name, platform_host(platform, earlier)->line);
-    if (platform->hosts->len == MOST_HOSTS)
-        return fail_at(error, origin, "more than %d hosts; use fewer", MOST_HOSTS);
+    if (!check_room(platform, 1, origin, error) || !check_name_length(name, origin, error))
+        return false;
     Host host = scope->model;
     host.name = g_string_chunk_insert(platform->strings, name);
     host_settings_overlay(&host.settings, &scope->own);
@@ -279,14 +290,18 @@ static bool read_range(char *text, guint64 *first, guint64 *last)
 
 static bool add_numbered_hosts(Platform *platform, const Scope *scope, GError **error)
 {
+    const Origin origin = {platform->file, scope->model.line};
     g_auto(GStrv) ranges = g_strsplit(scope->radical, ",", -1);
     g_autoptr(GString) name = g_string_new(NULL);
     for (int i = 0; i == 0 || ranges[i]; i++) {
         guint64 first = 0, last = 0;
         if (!ranges[i] || !read_range(ranges[i], &first, &last))
-            return fail_at(error, (Origin){platform->file, scope->model.line},
-                           "radical=\"%.60s\": not a list of ranges; write it as 0-9,12,20-29",
-                           scope->radical);
+            return fail_at(
+                error, origin,
+                "radical=\"%.60s\": not a list of ranges below 2^31; write it as 0-9,12,20-29",
+                scope->radical);
+        if (!check_room(platform, last - first + 1, origin, error))
+            return false;
         for (guint64 number = first; number <= last; number++) {
             g_string_printf(name, "%s%d%s", scope->prefix, (int)number, scope->suffix);
             if (!add_host(platform, scope, name->str, error))

@@ -97,9 +97,9 @@ static bool modernise(const XmlElement *element, XmlElement *modern, GError **er
     }
     if (xml_attribute(element, "speed") && xml_attribute(element, "power"))
         return fail_at(error, element->origin, "power is the old name of speed; keep one");
-    if (g_str_has_prefix(GRAMMAR[element->rule].optional, SPEED) && !xml_attribute(modern, "speed"))
-        return fail_at(error, element->origin, "<%s> lacks the attribute 'speed'; add it",
-                       element->name);
+    if (g_str_has_prefix(GRAMMAR[element->rule].optional, SPEED) &&
+        !xml_require(modern, "speed", error))
+        return false;
     return check_initial_state(element, error);
 }
 

@@ -6,6 +6,7 @@
 #include "formats/source.h"
 #include "model/limits.h"
 #include "model/parameters.h"
+#include "model/units.h"
 
 static const slotsim_parameter TIME = {"time", SLOTSIM_SECONDS, .max = MOST_SECONDS};
 static const slotsim_parameter VALUE = {"value", SLOTSIM_NUMBER, .max = MOST_FLOP};
@@ -76,6 +77,17 @@ static bool clean_point(Cleaner *cleaner, char **words, GError **error)
     return true;
 }
 
+static bool check_heading(char **words, GError **error)
+{
+    for (; *words; words++)
+        if (units_named_in(*words))
+            return fail(error, FAULT_INPUT,
+                        "'%.30s' states another unit; write seconds, and a fraction of the speed "
+                        "or bytes per second",
+                        *words);
+    return true;
+}
+
 static bool clean_line(Cleaner *cleaner, char *line, GError **error)
 {
     char *words[MOST_WORDS + 2] = {0}, *rest = NULL;
@@ -92,7 +104,10 @@ static bool clean_line(Cleaner *cleaner, char *line, GError **error)
         return true;
     }
     if (cleaner->points == 0 && g_ascii_strncasecmp(words[0], "time", 4) == 0)
-        return true; /* a heading */
+        return check_heading(words, error);
+
+    if (cleaner->points > MOST_PROFILE_POINTS)
+        return fail(error, FAULT_INPUT, "more than %d points; thin them out", MOST_PROFILE_POINTS);
 
     const bool is_period = g_ascii_strcasecmp(words[0], "PERIODICITY") == 0;
     const bool repeats = is_period || g_ascii_strcasecmp(words[0], "LOOPAFTER") == 0;
@@ -139,6 +154,7 @@ bool profile_parse(const char *text, Origin origin, Profile *profile, GError **e
     if (!sound || !finish(&cleaner, error))
         return fail_within(error, (Origin){origin.file, lines.number});
     profile->text = g_strdup(out->str);
+    profile->points = cleaner.points;
     profile->peak = cleaner.peak;
     return true;
 }
@@ -152,7 +168,9 @@ bool profile_read(const char *name, Origin origin, Profile *profile, GError **er
     g_autoptr(Source) source = source_read(as_named ? name : beside, error);
     if (!source)
         return fail_within(error, origin);
+    if (!profile_parse(source->text, (Origin){source->file, 1}, profile, error))
+        return false;
     profile->file = source->file;
     profile->sha256 = source_sha256(source);
-    return profile_parse(source->text, (Origin){source->file, 1}, profile, error);
+    return true;
 }

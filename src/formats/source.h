@@ -22,6 +22,17 @@ Source *source_read_any(const char *path, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
+/* For a format with a lower limit than MOST_FILE_BYTES. `what` is "an experiment" or the like. */
+bool source_check_size(const Source *source, size_t limit, const char *what, GError **error);
+
+/* Equality in any letter case, which is quick to see that two keys differ. */
+static inline bool is_name(const char *text, const char *name)
+{
+    return ((*text ^ *name) & ~('a' ^ 'A')) == 0 && g_ascii_strcasecmp(text, name) == 0;
+}
+
+/* Whether the text starts as an object does, or a list of them. */
+bool source_is_json(const Source *source);
 /* Whether the text holds this JSON key. */
 bool source_has_key(const Source *source, const char *key);
 

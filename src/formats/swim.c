@@ -1,13 +1,10 @@
 /* SWIM traces: one job a line, as bytes. docs/inputs.md gives the rule that makes tasks of them. */
-#include <csv.h>
 #include <math.h>
 #include <string.h>
 
 #include "formats/formats.h"
+#include "formats/swim_table.h"
 #include "model/limits.h"
-
-enum { NAME, SUBMIT, GAP, INPUT, SHUFFLE, OUTPUT, COLUMNS };
-enum { MOST_HEADING_LINES = 20, LONGEST_LINE = 1 << 16 };
 
 static const slotsim_parameter NUMBERS[COLUMNS] = {
     [SUBMIT] = {"submit time", SLOTSIM_SECONDS, .max = MOST_SECONDS},
@@ -17,223 +14,6 @@ static const slotsim_parameter NUMBERS[COLUMNS] = {
     [OUTPUT] = {"output bytes", SLOTSIM_COUNT, .max = 0x1p60},
 };
 
-/* What a header may call the columns. The first match counts. */
-static const struct {
-    const char *pattern;
-    int column;
-} TITLES[] = {
-    {"path", -1},
-    {"shuffle|map.?out", SHUFFLE},
-    {"gap|inter.?(arrival|job)", GAP},
-    {"submi|arriv", SUBMIT},
-    {"input", INPUT},
-    {"output", OUTPUT},
-    {"job|name|^id$", NAME},
-};
-static const char OTHER_UNITS[] =
-    "(?<![a-z])([kmgt]i?b|(kilo|mega|giga|tera)bytes|ms|milli[a-z]*|min(ute)?s?|hours?)(?![a-z])";
-
-typedef struct {
-    Lines lines;
-    GString *line;
-    GPtrArray *fields; /* without empty ones at the end */
-    char separator;
-    int headings;          /* lines that stood above the first job */
-    int field_of[COLUMNS]; /* where each column stands; -1 for a gap that is not there */
-    int width;             /* fields that a job needs */
-    int fields_expected;   /* those that the header, or else SWIM, accounts for */
-    bool has_header, noted_rounding;
-} Table;
-
-static void add_field(void *text, size_t length, void *data)
-{
-    Table *table = data;
-    if (length > 0 || table->separator != ' ') /* spaces may come in runs */
-        g_ptr_array_add(table->fields, g_utf8_make_valid(length > 0 ? text : "", (gssize)length));
-}
-
-static int is_padding(unsigned char c)
-{
-    return c == ' ';
-}
-
-static void split_line(Table *table)
-{
-    struct csv_parser parser;
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, (unsigned char)table->separator);
-    csv_set_space_func(&parser, is_padding);
-    GPtrArray *fields = table->fields;
-    g_ptr_array_set_size(fields, 0);
-    csv_parse(&parser, table->line->str, MIN(table->line->len, LONGEST_LINE), add_field, NULL,
-              table);
-    csv_fini(&parser, add_field, NULL, table);
-    csv_free(&parser);
-    while (fields->len > 0 && !*(const char *)fields->pdata[fields->len - 1])
-        g_ptr_array_set_size(fields, (int)fields->len - 1);
-}
-
-static const char *field(const Table *table, int position)
-{
-    return table->fields->pdata[position];
-}
-
-static bool matches(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
-}
-
-static bool is_comment(const Table *table)
-{
-    return table->line->str[strspn(table->line->str, " \t")] == '#';
-}
-
-static int count_numbers(const Table *table)
-{
-    int numbers = 0;
-    for (int i = 0; i < (int)table->fields->len; i++)
-        numbers += g_ascii_isdigit(*field(table, i));
-    return numbers;
-}
-
-/* Stops on the first job, whose line also tells the separator. Three numbers are enough to take a
- * line for a job, so that a damaged one is reported and not passed over as a heading. */
-static bool find_first_job(Table *table)
-{
-    while (table->headings <= MOST_HEADING_LINES && lines_next(&table->lines, table->line)) {
-        if (is_comment(table) || !table->line->str[strspn(table->line->str, " \t,;")])
-            continue;
-        for (const char *separator = "\t;|, "; *separator; separator++) {
-            table->separator = *separator;
-            split_line(table);
-            if (count_numbers(table) >= 3)
-                return true;
-        }
-        table->headings++;
-    }
-    return false;
-}
-
-static bool next_job(Table *table)
-{
-    while (lines_next(&table->lines, table->line)) {
-        split_line(table);
-        if (table->fields->len > 0 && !is_comment(table))
-            return true;
-    }
-    return false;
-}
-
-static Table table_open(const Source *source)
-{
-    return (Table){.lines = {source->text},
-                   .line = g_string_new(NULL),
-                   .fields = g_ptr_array_new_with_free_func(g_free),
-                   .field_of = {NAME, SUBMIT, GAP, INPUT, SHUFFLE, OUTPUT},
-                   .width = COLUMNS,
-                   .fields_expected = COLUMNS};
-}
-
-static void table_close(Table *table)
-{
-    g_string_free(table->line, true);
-    g_ptr_array_unref(table->fields);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_close)
-
-bool swim_recognise(const Source *source)
-{
-    g_auto(Table) table = table_open(source);
-    return find_first_job(&table);
-}
-
-/* Returns how many columns the line names. */
-static int find_titles(const Table *line, int *field_of)
-{
-    int named = 0;
-    for (int column = 0; column < COLUMNS; column++)
-        field_of[column] = -1;
-    for (int i = 0; i < (int)line->fields->len; i++) {
-        size_t title = 0;
-        while (title < G_N_ELEMENTS(TITLES) && !matches(TITLES[title].pattern, field(line, i)))
-            title++;
-        const int column = title < G_N_ELEMENTS(TITLES) ? TITLES[title].column : -1;
-        if (column >= 0 && field_of[column] < 0) {
-            field_of[column] = i;
-            named++;
-        }
-    }
-    return named;
-}
-
-/* A header that names every column sets their order. One that names only some has to agree with
- * SWIM's. The gap follows from the submit times, so it may be missing. */
-static bool read_header(Table *table, const Table *line, Origin origin, GError **error)
-{
-    int field_of[COLUMNS];
-    const int named = find_titles(line, field_of);
-    const bool is_prose = line->separator == ' ' && line->fields->len != table->fields->len;
-    if (named < 3 || is_prose)
-        return true;
-    const bool complete = named + (field_of[GAP] < 0) == COLUMNS;
-    int width = 0;
-    for (int column = 0; column < COLUMNS; column++) {
-        const int at = field_of[column];
-        if (at < 0)
-            continue;
-        if (matches(OTHER_UNITS, field(line, at)))
-            return fail_at(error, origin,
-                           "column '%.60s' is not in seconds or bytes; convert its values, and "
-                           "rename it",
-                           field(line, at));
-        if (!complete && at != column)
-            return fail_at(
-                error, origin,
-                "column '%.60s' is not where SWIM has it, and others are not "
-                "recognised; name the columns job, submit, gap, input, shuffle and output",
-                field(line, at));
-        width = MAX(width, at + 1);
-    }
-    if (complete) {
-        memcpy(table->field_of, field_of, sizeof field_of);
-        table->width = width;
-        table->fields_expected = (int)line->fields->len;
-        table->has_header = true;
-    }
-    return true;
-}
-
-/* A title in prose may well hold a year, but a heading has no cell that is a number. */
-static bool is_damaged_job(const Table *line)
-{
-    int numbers = 0;
-    for (int i = 1; i < (int)line->fields->len; i++)
-        numbers += matches("^-?[0-9.]+$", field(line, i));
-    return !is_comment(line) && numbers > (line->separator == ' ');
-}
-
-/* `table` stands on the first job, so the lines above can now be split as that one is. */
-static bool read_headings(Table *table, const Source *source, GError **error)
-{
-    g_auto(Table) above = table_open(source);
-    above.separator = table->separator;
-    while (lines_next(&above.lines, above.line) && above.lines.number < table->lines.number) {
-        const Origin origin = {source->file, above.lines.number};
-        split_line(&above);
-        if (is_damaged_job(&above))
-            return fail_at(error, origin,
-                           "a job with numbers missing; complete it, or put # before it if it is a "
-                           "heading");
-        if (is_comment(&above)) {
-            g_string_erase(above.line, 0, (gssize)strspn(above.line->str, " \t#"));
-            split_line(&above);
-        }
-        if (!read_header(table, &above, origin, error))
-            return false;
-    }
-    return true;
-}
-
 static bool read_number(const char *text, int column, double *value, GError **error)
 {
     slotsim_parameter number = NUMBERS[column];
@@ -242,7 +22,7 @@ static bool read_number(const char *text, int column, double *value, GError **er
     return parameter_parse(&number, text, value, error);
 }
 
-static bool read_numbers(const Table *table, Origin origin, double *row, GError **error)
+static bool read_numbers(const SwimTable *table, Origin origin, double *row, GError **error)
 {
     const int count = (int)table->fields->len;
     if (count < table->width)
@@ -252,23 +32,24 @@ static bool read_numbers(const Table *table, Origin origin, double *row, GError 
                        "truncated",
                        count, table->width);
     /* A row number, or digits grouped with the separator, would shift every column after it. */
-    if (count > table->fields_expected && g_ascii_isdigit(*field(table, table->fields_expected)))
+    if (count > table->fields_expected &&
+        g_ascii_isdigit(*swim_field(table, table->fields_expected)))
         return fail_at(error, origin,
                        "more numbers than columns; write each as plain digits, without grouping, "
                        "and remove other columns or name them all in a header");
-    if (!*field(table, table->field_of[NAME]))
+    if (!*swim_field(table, table->field_of[NAME]))
         return fail_at(error, origin, "the job has no name; give it one");
     for (int column = SUBMIT; column < COLUMNS; column++)
         if (table->field_of[column] >= 0 &&
-            !read_number(field(table, table->field_of[column]), column, &row[column], error))
+            !read_number(swim_field(table, table->field_of[column]), column, &row[column], error))
             return fail_within(error, origin);
     return true;
 }
 
-static void note_rounding(Table *table, Origin origin, GPtrArray *notices)
+static void note_rounding(SwimTable *table, Origin origin, GPtrArray *notices)
 {
     for (int column = INPUT; column < COLUMNS && !table->noted_rounding; column++) {
-        const char *text = field(table, table->field_of[column]);
+        const char *text = swim_field(table, table->field_of[column]);
         table->noted_rounding = strstr(text, "E+") != NULL;
         if (table->noted_rounding)
             notice(notices, "%s:%d: sizes such as %.30s may have been rounded by a spreadsheet",
@@ -276,11 +57,11 @@ static void note_rounding(Table *table, Origin origin, GPtrArray *notices)
     }
 }
 
-static bool is_total(const Table *table)
+static bool is_total(const SwimTable *table)
 {
     static const char *const words[] = {"total", "totals", "grand total", "sum"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (g_ascii_strcasecmp(field(table, 0), words[i]) == 0)
+        if (g_ascii_strcasecmp(swim_field(table, 0), words[i]) == 0)
             return true;
     return false;
 }
@@ -312,14 +93,14 @@ static bool shape_job(Job *job, const double *row, const double *settings, GErro
 }
 
 /* A name may recur in another file, but within one it suggests a line pasted twice. */
-static bool add_job(Table *table, Origin origin, GHashTable *line_of_name, const Import *into,
+static bool add_job(SwimTable *table, Origin origin, GHashTable *line_of_name, const Import *into,
                     GError **error)
 {
     double row[COLUMNS] = {0};
     if (!read_numbers(table, origin, row, error))
         return false;
     note_rounding(table, origin, into->notices);
-    const char *name = field(table, table->field_of[NAME]);
+    const char *name = swim_field(table, table->field_of[NAME]);
     const int earlier = GPOINTER_TO_INT(g_hash_table_lookup(line_of_name, name));
     if (earlier > 0)
         return fail_at(error, origin, "duplicate job '%s', first used on line %d; rename one", name,
@@ -337,26 +118,46 @@ static bool add_job(Table *table, Origin origin, GHashTable *line_of_name, const
            workload_end_workflow(into->workload, NULL, error);
 }
 
+bool swim_recognise(const Source *source)
+{
+    g_auto(SwimTable) table = swim_table_open(source);
+    return !source_is_json(source) && swim_find_first_job(&table);
+}
+
+static bool read_first_job(SwimTable *table, const Source *source, GHashTable *line_of_name,
+                           const Import *into, GError **error)
+{
+    if (!swim_read_headings(table, source, error) ||
+        !add_job(table, (Origin){source->file, table->lines.number}, line_of_name, into, error)) {
+        notice(into->notices, "%s: no other format fits, so it is read as a SWIM trace",
+               source->file);
+        return false;
+    }
+    if (table->headings > (int)table->has_header)
+        notice(into->notices, "%s: jobs start on line %d; the lines above are taken for headings%s",
+               source->file, table->lines.number,
+               table->has_header ? ""
+                                 : ", and the columns for SWIM's: name, submit time, gap, and "
+                                   "input, shuffle and output bytes");
+    return true;
+}
+
 bool swim_import(const Source *source, const Import *into, GError **error)
 {
-    g_auto(Table) table = table_open(source);
-    bool more = find_first_job(&table);
-    if (!read_headings(&table, source, error))
-        return false;
-    if (table.headings > (int)table.has_header)
-        notice(into->notices, "%s: jobs start on line %d; the lines above are taken for headings%s",
-               source->file, table.lines.number,
-               table.has_header ? ""
-                                : ", and the columns for SWIM's: name, submit time, gap, and "
-                                  "input, shuffle and output bytes");
+    g_auto(SwimTable) table = swim_table_open(source);
     g_autoptr(GHashTable) line_of_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (bool first = true; more; more = next_job(&table), first = false) {
+    swim_find_first_job(&table);
+    if (!read_first_job(&table, source, line_of_name, into, error))
+        return false;
+    for (int totals = 0; swim_next_job(&table);) {
         const Origin origin = {source->file, table.lines.number};
-        if (!first && is_total(&table))
-            notice(into->notices, "%s:%d: the row of totals is left out; if it is a job, rename it",
+        if (!is_total(&table)) {
+            if (!add_job(&table, origin, line_of_name, into, error))
+                return false;
+        } else if (totals++ == 0) {
+            notice(into->notices, "%s:%d: rows of totals are left out; if this is a job, rename it",
                    origin.file, origin.line);
-        else if (!add_job(&table, origin, line_of_name, into, error))
-            return false;
+        }
     }
     return true;
 }

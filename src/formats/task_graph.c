@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/limits.h"
+
 TaskGraph task_graph_open(const Source *source)
 {
     return (TaskGraph){.origin = {source->file, 0},
@@ -50,10 +52,17 @@ GraphFile *task_graph_add_file(TaskGraph *graph, const char *name, int access)
     return &g_array_index(graph->files, GraphFile, graph->files->len - 1);
 }
 
-void task_graph_add_link(TaskGraph *graph, const char *parent, const char *child, int line)
+bool task_graph_add_link(TaskGraph *graph, const char *parent, const char *child, int line,
+                         GError **error)
 {
+    const Origin origin = {graph->origin.file, line};
+    if (graph->links->len == MOST_EDGES)
+        return fail_at(error, origin, "more than %d dependencies; split the workflow", MOST_EDGES);
+    if (!check_name_length(parent, origin, error) || !check_name_length(child, origin, error))
+        return false;
     const GraphLink link = {keep(graph, parent), keep(graph, child), line};
     g_array_append_val(graph->links, link);
+    return true;
 }
 
 typedef struct {
@@ -192,11 +201,9 @@ static bool add_job(const Builder *builder, guint index, GError **error)
     if (!*task->id)
         return fail_at(error, origin, "the id of task number %u is empty; give it one", index + 1);
     const int earlier = job_of(builder, task->id);
-    if (earlier >= 0 && task->line > 0)
+    if (earlier >= 0)
         return fail_at(error, origin, "duplicate task '%s', first on line %d; rename one", task->id,
                        workload_job(workload, earlier)->origin.line);
-    if (earlier >= 0)
-        return fail_at(error, origin, "duplicate task '%s'; rename one", task->id);
     g_autofree char *name = free_name(task->id, workload->job_index);
     if (!workload_add_job(workload, name, origin, error))
         return false;
@@ -236,6 +243,9 @@ bool task_graph_import(const TaskGraph *graph, const Import *into, GError **erro
 {
     if (graph->tasks->len == 0)
         return fail_at(error, graph->origin, "the workflow has no task; add one");
+    if (!workload_check_room(into->workload, graph->tasks->len, graph->links->len, graph->origin,
+                             error))
+        return false;
     g_autofree slotsim_task_size *sizes = g_new0(slotsim_task_size, graph->tasks->len);
     g_autoptr(GHashTable) jobs = g_hash_table_new(g_str_hash, g_str_equal);
     Builder builder = {graph, into, into->settings->value, sizes, jobs};

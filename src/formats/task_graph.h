@@ -4,7 +4,7 @@
 
 #include "formats/formats.h"
 
-/* Lines are 0 in a format that has none. Run times and sizes are NaN where the file is silent. */
+/* Run times and sizes are NaN where the file is silent. */
 typedef struct {
     const char *id;
     int line;
@@ -44,7 +44,8 @@ void task_graph_set_name(TaskGraph *graph, const char *name);
 GraphTask *task_graph_add_task(TaskGraph *graph, const char *id, int line);
 /* The access is the last task's. A mention without a size takes the file's first stated one. */
 GraphFile *task_graph_add_file(TaskGraph *graph, const char *name, int access);
-void task_graph_add_link(TaskGraph *graph, const char *parent, const char *child, int line);
+bool task_graph_add_link(TaskGraph *graph, const char *parent, const char *child, int line,
+                         GError **error);
 
 /* Adds the graph as one workflow, with a job for each task. */
 bool task_graph_import(const TaskGraph *graph, const Import *into, GError **error);

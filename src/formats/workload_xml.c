@@ -72,7 +72,7 @@ typedef struct {
 
 /* An <edge>, likewise. */
 typedef struct {
-    char *from, *to;
+    const char *from, *to;
     Origin origin;
     double bytes;
     Edge edge;
@@ -81,23 +81,13 @@ typedef struct {
 typedef struct {
     Workload *workload;
     GArray *dependencies, *data_edges, *edges;
+    GStringChunk *names; /* that those wait with */
     Job *job;
     bool has_phase[SLOTSIM_PHASES];
     Phase *phase;
     TaskDetail *detail;
     bool has_traffic;
 } Reader;
-
-static void clear_dependency(void *dependency)
-{
-    g_free(((Dependency *)dependency)->names);
-}
-
-static void clear_data_edge(void *edge)
-{
-    g_free(((DataEdge *)edge)->from);
-    g_free(((DataEdge *)edge)->to);
-}
 
 static bool check_version(const XmlElement *element, GError **error)
 {
@@ -157,7 +147,8 @@ static bool start_job(Reader *reader, const XmlElement *element, GError **error)
     reader->has_phase[SLOTSIM_MAP] = reader->has_phase[SLOTSIM_REDUCE] = false;
     const char *after = xml_attribute(element, "after");
     if (after) {
-        const Dependency dependency = {(int)reader->workload->jobs->len - 1, g_strdup(after)};
+        const Dependency dependency = {(int)reader->workload->jobs->len - 1,
+                                       g_string_chunk_insert(reader->names, after)};
         g_array_append_val(reader->dependencies, dependency);
     }
     return true;
@@ -197,17 +188,7 @@ static bool start_task(Reader *reader, const XmlElement *element, GError **error
                                                   .max = MOST_TASKS_PER_PHASE};
     Phase *phase = reader->phase;
     double index = reader->detail ? reader->detail->task + 1 : 0;
-    TaskDetail detail = {.line = element->origin.line,
-                         .input_bytes = NAN,
-                         .share = NAN,
-                         .work_flop = NAN,
-                         .output_bytes = NAN,
-                         .first_replica = (int)reader->workload->replica_hosts->len};
-    if (!xml_quantity(element, &index_range, &index, error) ||
-        !xml_quantity(element, &INPUT, &detail.input_bytes, error) ||
-        !xml_quantity(element, &SHARE, &detail.share, error) ||
-        !xml_quantity(element, &WORK, &detail.work_flop, error) ||
-        !xml_quantity(element, &OUTPUT, &detail.output_bytes, error))
+    if (!xml_quantity(element, &index_range, &index, error))
         return false;
     if (index >= phase->tasks)
         return fail_at(
@@ -215,12 +196,12 @@ static bool start_task(Reader *reader, const XmlElement *element, GError **error
             "task %.0f is beyond tasks=\"%d\" (they count from 0); raise tasks or remove "
             "this one",
             index, phase->tasks);
-    detail.task = (int)index;
-    if (!phase->details)
-        phase->details = g_array_new(false, false, sizeof(TaskDetail));
-    g_array_append_val(phase->details, detail);
-    reader->detail = &g_array_index(phase->details, TaskDetail, phase->details->len - 1);
-    return true;
+    TaskDetail *detail = reader->detail =
+        workload_add_detail(reader->workload, phase, (int)index, element->origin.line);
+    return xml_quantity(element, &INPUT, &detail->input_bytes, error) &&
+           xml_quantity(element, &SHARE, &detail->share, error) &&
+           xml_quantity(element, &WORK, &detail->work_flop, error) &&
+           xml_quantity(element, &OUTPUT, &detail->output_bytes, error);
 }
 
 static bool add_replica(Reader *reader, const XmlElement *element, GError **error)
@@ -290,8 +271,8 @@ static bool add_data_edge(Reader *reader, const XmlElement *element, GError **er
     DataEdge edge = {.origin = element->origin};
     if (!xml_quantity(element, &DATA, &edge.bytes, error))
         return false;
-    edge.from = g_strdup(xml_attribute(element, "from"));
-    edge.to = g_strdup(xml_attribute(element, "to"));
+    edge.from = g_string_chunk_insert(reader->names, xml_attribute(element, "from"));
+    edge.to = g_string_chunk_insert(reader->names, xml_attribute(element, "to"));
     g_array_append_val(reader->data_edges, edge);
     return true;
 }
@@ -342,6 +323,12 @@ static bool end_phase(const Reader *reader, const XmlElement *element, GError **
     return true;
 }
 
+static bool add_edge(Reader *reader, Edge edge, Origin origin, GError **error)
+{
+    g_array_append_val(reader->edges, edge);
+    return workload_check_room(reader->workload, 0, reader->edges->len, origin, error);
+}
+
 static bool link_data_edges(Reader *reader, GError **error)
 {
     for (guint i = 0; i < reader->data_edges->len; i++) {
@@ -350,9 +337,8 @@ static bool link_data_edges(Reader *reader, GError **error)
         if (data->edge.before < 0)
             return false;
         data->edge.after = workload_require_job(reader->workload, data->to, data->origin, error);
-        if (data->edge.after < 0)
+        if (data->edge.after < 0 || !add_edge(reader, data->edge, data->origin, error))
             return false;
-        g_array_append_val(reader->edges, data->edge);
     }
     return true;
 }
@@ -387,9 +373,8 @@ static bool end_workflow(Reader *reader, GError **error)
                                name);
             const Edge edge = {workload_require_job(reader->workload, name, origin, error),
                                dependency->job};
-            if (edge.before < 0)
+            if (edge.before < 0 || !add_edge(reader, edge, origin, error))
                 return false;
-            g_array_append_val(reader->edges, edge);
         }
     }
     g_array_set_size(reader->dependencies, 0);
@@ -424,10 +409,9 @@ bool workload_xml_import(const Source *source, const Import *into, GError **erro
 {
     static const XmlHandler handler = {GRAMMAR, on_start, on_end};
     g_autoptr(GArray) dependencies = g_array_new(false, false, sizeof(Dependency));
-    g_array_set_clear_func(dependencies, clear_dependency);
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
     g_autoptr(GArray) data_edges = g_array_new(false, false, sizeof(DataEdge));
-    g_array_set_clear_func(data_edges, clear_data_edge);
-    Reader reader = {into->workload, dependencies, data_edges, edges};
+    g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
+    Reader reader = {into->workload, dependencies, data_edges, edges, names};
     return xml_walk(source, &handler, &reader, error);
 }

@@ -24,7 +24,7 @@ typedef struct {
     int skipped_lines;
     bool stopped, at_end;
     GError *error;
-    int depth;
+    int depth, elements;
     OpenElement open[MOST_XML_DEPTH];
     GString *values, *text;
 } Walk;
@@ -40,7 +40,7 @@ static void stop(Walk *walk)
     xmlStopParser(walk->parser);
 }
 
-static bool listed(const char *list, const char *name)
+bool xml_lists(const char *list, const char *name)
 {
     const size_t length = strlen(name);
     for (const char *at = list; (at = strstr(at, name)); at += length)
@@ -51,7 +51,7 @@ static bool listed(const char *list, const char *name)
 
 static bool fits_under(const XmlRule *rule, const char *parent)
 {
-    return parent ? listed(rule->parents, parent) : !*rule->parents;
+    return parent ? xml_lists(rule->parents, parent) : !*rule->parents;
 }
 
 static bool match_rule(const XmlRule *grammar, const char *parent, XmlElement *element,
@@ -79,7 +79,7 @@ static bool check_attributes(const XmlRule *rule, const XmlElement *element, GEr
 {
     for (int i = 0; i < element->attribute_count; i++) {
         const char *key = element->keys[i];
-        if (listed(rule->required, key) || listed(rule->optional, key))
+        if (xml_lists(rule->required, key) || xml_lists(rule->optional, key))
             continue;
         g_autofree char *all = g_strjoin(" ", rule->required, rule->optional, NULL);
         g_auto(GStrv) known = g_strsplit(g_strstrip(all), " ", -1);
@@ -91,9 +91,8 @@ static bool check_attributes(const XmlRule *rule, const XmlElement *element, GEr
         char key[32];
         const size_t length = strcspn(next, " ");
         g_strlcpy(key, next, MIN(length + 1, sizeof key));
-        if (!xml_attribute(element, key))
-            return fail_at(error, element->origin, "<%s> lacks the attribute '%s'; add it",
-                           element->name, key);
+        if (!xml_require(element, key, error))
+            return false;
         next += length;
     }
     return true;
@@ -130,6 +129,9 @@ static bool open_element(Walk *walk, XmlElement *element)
     if (walk->depth == MOST_XML_DEPTH)
         return fail_at(&walk->error, element->origin,
                        "elements nest more than %d deep; flatten the file", MOST_XML_DEPTH);
+    if (++walk->elements > MOST_XML_ELEMENTS)
+        return fail_at(&walk->error, element->origin,
+                       "the file has more than %d elements; split it", MOST_XML_ELEMENTS);
     const XmlRule *grammar = walk->handler->grammar;
     const char *parent = walk->depth > 0 ? walk->open[walk->depth - 1].name : NULL;
     if (grammar && !(match_rule(grammar, parent, element, &walk->error) &&
@@ -264,9 +266,18 @@ bool xml_walk(const Source *source, const XmlHandler *handler, void *self, GErro
 const char *xml_attribute(const XmlElement *element, const char *name)
 {
     for (int i = 0; i < element->attribute_count; i++)
-        if (g_str_equal(element->keys[i], name))
+        if (is_name(element->keys[i], name))
             return element->values[i];
     return NULL;
+}
+
+const char *xml_require(const XmlElement *element, const char *name, GError **error)
+{
+    const char *text = xml_attribute(element, name);
+    if (!text)
+        fail_at(error, element->origin, "<%s> lacks the attribute '%s'; add it", element->name,
+                name);
+    return text;
 }
 
 bool xml_says(const XmlElement *element, const char *key, const char *word)

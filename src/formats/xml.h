@@ -39,8 +39,13 @@ extern const char XML_TEXT_BEFORE_ROOT[];
 
 bool xml_walk(const Source *source, const XmlHandler *handler, void *self, GError **error);
 
-/* NULL if absent. */
+/* Whether a list, separated by spaces, has the name. */
+bool xml_lists(const char *list, const char *name);
+
+/* By its name in any letter case, unless a grammar insists on one. NULL if absent. */
 const char *xml_attribute(const XmlElement *element, const char *name);
+/* The same, with an error if it is absent. */
+const char *xml_require(const XmlElement *element, const char *name, GError **error);
 
 /* Whether the attribute is there and is that word, in any letter case. */
 bool xml_says(const XmlElement *element, const char *key, const char *word);

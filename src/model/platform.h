@@ -34,6 +34,7 @@ typedef struct {
     size_t offset;
     const char *attribute;
     char *text;
+    int points;
     double peak;      /* its largest value; NaN if the values are drawn at random */
     const char *file; /* NULL for one written in the platform */
     char *sha256;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LEVELS = 32 };
+#include "model/limits.h"
 
 Queues *queues_new(slotsim_kind kind)
 {
@@ -54,10 +54,15 @@ static bool check_child(const Queues *queues, int parent, const char *name, cons
     int levels = 0;
     for (int at = parent; at > 0; at = queues_at(queues, at)->parent)
         levels++;
-    if (levels >= MOST_LEVELS)
-        return fail_at(error, origin, "queues nest more than %d deep; flatten them", MOST_LEVELS);
+    if (levels >= MOST_QUEUE_DEPTH)
+        return fail_at(error, origin, "queues nest more than %d deep; flatten them",
+                       MOST_QUEUE_DEPTH);
     if (!*name)
         return fail_at(error, origin, "a queue has no name; give it one");
+    if (queues->list->len > MOST_QUEUES)
+        return fail_at(error, origin, "more than %d queues; merge some", MOST_QUEUES);
+    if (!check_name_length(path, origin, error))
+        return false;
     return !g_hash_table_contains(queues->positions, path) ||
            fail_at(error, origin, "queue '%s' is declared twice; keep one", path);
 }

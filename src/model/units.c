@@ -101,13 +101,16 @@ bool units_parse(const char *text, slotsim_kind kind, double *value, GError **er
     const bool hexadecimal = strcspn(text, "xX") < (size_t)(end - text);
     if (end == text || hexadecimal || !isfinite(number))
         return fail(error, FAULT_INPUT, "not a number; write %s", EXAMPLES[kind]);
-    if (*end == ',' || *end == '.')
+    const char *rest = end;
+    while (*rest && g_unichar_isspace(g_utf8_get_char_validated(rest, -1)))
+        rest = g_utf8_next_char(rest);
+    if (*rest && strchr(",.'0123456789", *rest))
         return fail(error, FAULT_INPUT,
                     "not a number; use a decimal point and no grouping, and write %s",
                     EXAMPLES[kind]);
 
     char unit[16];
-    g_strlcpy(unit, end + strspn(end, " "), sizeof unit);
+    g_strlcpy(unit, rest, sizeof unit);
     const double scale = unit_scale(g_strchomp(unit), kind);
     if (isnan(scale))
         return fail(error, FAULT_INPUT, "unknown unit '%s'; write %s", unit, EXAMPLES[kind]);
@@ -117,6 +120,16 @@ bool units_parse(const char *text, slotsim_kind kind, double *value, GError **er
         return fail(error, FAULT_INPUT, "has a fraction; write %s", EXAMPLES[kind]);
     *value = number * scale + 0.0; /* adding zero turns -0 into 0 */
     return true;
+}
+
+bool units_named_in(const char *title)
+{
+    g_autofree char *valid = g_utf8_make_valid(title, -1);
+    return g_regex_match_simple(
+        "%|(?<![a-z])([kmgt]i?b(ps|its?)?|(kilo|mega|giga|tera)b[a-z]+|bits?|"
+        "[mun]s|(milli|micro|nano)[a-z]*|min(ute)?s?|hours?|days?|percent)"
+        "(?![a-z])",
+        valid, G_REGEX_CASELESS, 0);
 }
 
 static Readable format_scaled(double value, double step, const char *const *units)

@@ -9,6 +9,9 @@
 /* A number without a unit is in seconds, bytes, flop or bytes per second. */
 bool units_parse(const char *text, slotsim_kind kind, double *value, GError **error);
 
+/* Whether a column's title, such as "input_MB", states a unit other than those. */
+bool units_named_in(const char *title);
+
 typedef struct {
     char text[40];
 } Readable;

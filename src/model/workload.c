@@ -5,7 +5,6 @@
 
 #include "model/dag.h"
 #include "model/limits.h"
-#include "model/units.h"
 
 const char *const PHASE_NAMES[SLOTSIM_PHASES] = {"map", "reduce"};
 
@@ -69,6 +68,8 @@ Workflow *workload_begin_workflow(Workload *workload, const char *name, Origin o
                 first.file, first.line);
         return NULL;
     }
+    if (!check_name_length(name, origin, error))
+        return NULL;
     char *kept = g_string_chunk_insert(workload->strings, name);
     const Workflow workflow = {.view = {.name = kept,
                                         .user = "default",
@@ -82,6 +83,15 @@ Workflow *workload_begin_workflow(Workload *workload, const char *name, Origin o
     return last_workflow(workload);
 }
 
+bool workload_check_room(const Workload *workload, guint jobs, guint edges, Origin origin,
+                         GError **error)
+{
+    if (workload->jobs->len + jobs > MOST_JOBS)
+        return fail_at(error, origin, "more than %d jobs; split the workload", MOST_JOBS);
+    return workload->neighbours->len / 2 + edges <= MOST_EDGES ||
+           fail_at(error, origin, "more than %d dependencies; split the workload", MOST_EDGES);
+}
+
 Job *workload_add_job(Workload *workload, const char *name, Origin origin, GError **error)
 {
     const int earlier = position_of(workload->job_index, name);
@@ -90,10 +100,9 @@ Job *workload_add_job(Workload *workload, const char *name, Origin origin, GErro
                 workload_job(workload, earlier)->origin.line);
         return NULL;
     }
-    if (workload->jobs->len == MOST_JOBS) {
-        fail_at(error, origin, "more than %d jobs; split the workload", MOST_JOBS);
+    if (!workload_check_room(workload, 1, 0, origin, error) ||
+        !check_name_length(name, origin, error))
         return NULL;
-    }
     char *kept = g_string_chunk_insert(workload->strings, name);
     const Phase empty = {.output_ratio = 1, .output_bytes = NAN};
     const Job job = {.name = kept,
@@ -104,6 +113,21 @@ Job *workload_add_job(Workload *workload, const char *name, Origin origin, GErro
     g_hash_table_insert(workload->job_index, kept, GUINT_TO_POINTER(workload->jobs->len));
     last_workflow(workload)->view.job_count++;
     return workload_job(workload, (int)workload->jobs->len - 1);
+}
+
+TaskDetail *workload_add_detail(const Workload *workload, Phase *phase, int task, int line)
+{
+    if (!phase->details)
+        phase->details = g_array_new(false, false, sizeof(TaskDetail));
+    const TaskDetail detail = {.task = task,
+                               .line = line,
+                               .input_bytes = NAN,
+                               .share = NAN,
+                               .work_flop = NAN,
+                               .output_bytes = NAN,
+                               .first_replica = (int)workload->replica_hosts->len};
+    g_array_append_val(phase->details, detail);
+    return &g_array_index(phase->details, TaskDetail, phase->details->len - 1);
 }
 
 int workload_require_job(const Workload *workload, const char *name, Origin origin, GError **error)
@@ -120,104 +144,27 @@ int workload_require_job(const Workload *workload, const char *name, Origin orig
     return job;
 }
 
-static int compare_with_detail(const void *task, const void *detail)
-{
-    return *(const int *)task - ((const TaskDetail *)detail)->task;
-}
-
-const TaskDetail *phase_detail(const Phase *phase, int task)
-{
-    if (!phase->details)
-        return NULL;
-    return bsearch(&task, phase->details->data, phase->details->len, sizeof(TaskDetail),
-                   compare_with_detail);
-}
-
-static double reduce_share(const Phase *phase, int reduce)
-{
-    const TaskDetail *detail = phase_detail(phase, reduce);
-    if (detail && !isnan(detail->share))
-        return detail->share;
-    return phase->skew > 0 ? pow(reduce + 1, -phase->skew) : 1;
-}
-
-double job_reduce_fraction(const Job *job, int reduce)
-{
-    const Phase *phase = &job->phases[SLOTSIM_REDUCE];
-    return reduce_share(phase, reduce) / phase->share_sum;
-}
-
-double job_bytes_to_get(const Job *job, slotsim_phase phase, int task)
-{
-    const Phase *maps = &job->phases[SLOTSIM_MAP];
-    if (phase == SLOTSIM_REDUCE)
-        return maps->total.output_bytes * job_reduce_fraction(job, task);
-    const TaskDetail *detail = phase_detail(maps, task);
-    return detail && !isnan(detail->input_bytes) ? detail->input_bytes : maps->input_bytes;
-}
-
-slotsim_task_size job_task_size(const Job *job, slotsim_phase phase_id, int task)
-{
-    const Phase *phase = &job->phases[phase_id];
-    const TaskDetail *detail = phase_detail(phase, task);
-    const bool nominal = phase_id == SLOTSIM_REDUCE && phase->input_bytes > 0;
-    const double input = nominal ? phase->input_bytes : job_bytes_to_get(job, phase_id, task);
-    slotsim_task_size size = {
-        .input_bytes = input,
-        .work_flop = phase->work_flop + phase->work_per_byte * input,
-        .output_bytes =
-            isnan(phase->output_bytes) ? phase->output_ratio * input : phase->output_bytes,
-    };
-    if (detail && !isnan(detail->work_flop))
-        size.work_flop = detail->work_flop;
-    size.work_flop += phase->setup_flop;
-    if (detail && !isnan(detail->output_bytes))
-        size.output_bytes = detail->output_bytes;
-    return size;
-}
-
-static bool derive_phase(Job *job, slotsim_phase phase_id, GError **error)
-{
-    Phase *phase = &job->phases[phase_id];
-    const bool alike = phase_is_uniform(phase);
-    const int distinct = alike ? MIN(phase->tasks, 1) : phase->tasks;
-    const double copies = alike ? phase->tasks : 1;
-
-    phase->share_sum = 0;
-    for (int task = 0; task < distinct; task++)
-        phase->share_sum += copies * reduce_share(phase, task);
-    if (phase->tasks > 0 && phase->share_sum == 0)
-        return fail_at(error, job->origin,
-                       "every reduce of job '%s' has share 0; give one a positive share",
-                       job->name);
-
-    phase->total = (slotsim_task_size){0};
-    for (int task = 0; task < distinct; task++) {
-        const slotsim_task_size size = job_task_size(job, phase_id, task);
-        const double bytes = fmax(size.input_bytes, size.output_bytes);
-        if (bytes > MOST_BYTES || size.work_flop > MOST_FLOP)
-            return fail_at(error, job->origin,
-                           "%s %d of job '%s' is too large (%s, %s); the most allowed for a task "
-                           "is %s and %s, so check the units and ratios",
-                           PHASE_NAMES[phase_id], task, job->name,
-                           units_format(bytes, SLOTSIM_BYTES).text,
-                           units_format(size.work_flop, SLOTSIM_FLOP).text,
-                           units_format(MOST_BYTES, SLOTSIM_BYTES).text,
-                           units_format(MOST_FLOP, SLOTSIM_FLOP).text);
-        phase->total.input_bytes += copies * size.input_bytes;
-        phase->total.work_flop += copies * size.work_flop;
-        phase->total.output_bytes += copies * size.output_bytes;
-    }
-    return true;
-}
-
 static bool count_phase(Workload *workload, Job *job, slotsim_phase phase, GError **error)
 {
     workload->tasks[phase] += job->phases[phase].tasks;
     if (workload->tasks[SLOTSIM_MAP] + workload->tasks[SLOTSIM_REDUCE] > MOST_TASKS)
         return fail_at(error, job->origin, "more than %d tasks in all; split the workload",
                        MOST_TASKS);
-    return derive_phase(job, phase, error);
+    return job_sum_phase(job, phase, error);
+}
+
+static bool count_job(Workload *workload, Job *job, GError **error)
+{
+    for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
+        workload->uneven_tasks +=
+            phase_is_uniform(&job->phases[phase]) ? 0 : job->phases[phase].tasks;
+    if (workload->uneven_tasks > MOST_UNEVEN_TASKS)
+        return fail_at(error, job->origin,
+                       "more than %d tasks in phases that have skew or list their tasks; split the "
+                       "workload",
+                       MOST_UNEVEN_TASKS);
+    return count_phase(workload, job, SLOTSIM_MAP, error) &&
+           count_phase(workload, job, SLOTSIM_REDUCE, error);
 }
 
 bool workload_end_workflow(Workload *workload, GArray *edges, GError **error)
@@ -227,9 +174,8 @@ bool workload_end_workflow(Workload *workload, GArray *edges, GError **error)
         return fail_at(error, workflow->origin, "workflow '%s' has no job; add one or remove it",
                        workflow->view.name);
     for (int id = workflow->view.first_job; id < (int)workload->jobs->len; id++)
-        for (slotsim_phase phase = SLOTSIM_MAP; phase <= SLOTSIM_REDUCE; phase++)
-            if (!count_phase(workload, workload_job(workload, id), phase, error))
-                return false;
+        if (!count_job(workload, workload_job(workload, id), error))
+            return false;
     return !edges || dag_link(workload, &workflow->view, edges, error);
 }
 
@@ -249,52 +195,6 @@ double *workload_edge_bytes(Workload *workload, Edge edge)
     const int *found = bsearch(&edge.before, ascending, (size_t)job->predecessor_count,
                                sizeof *ascending, compare_ints);
     return &job->edge_bytes[found - ascending];
-}
-
-static const VmType *find_vm_type(const Workload *workload, const char *name)
-{
-    for (guint i = 0; i < workload->vm_types->len; i++) {
-        const VmType *type = workload->vm_types->pdata[i];
-        if (g_str_equal(type->view.name, name))
-            return type;
-    }
-    return NULL;
-}
-
-const VmType *workload_add_vm_type(Workload *workload, VmType type, GError **error)
-{
-    const VmType *earlier = find_vm_type(workload, type.view.name);
-    if (earlier && earlier->view.cpu == type.view.cpu && earlier->view.memory == type.view.memory)
-        return earlier;
-    if (earlier) {
-        fail_at(error, type.origin, "VM type '%s' has other sizes at %s:%d; rename one",
-                type.view.name, earlier->origin.file, earlier->origin.line);
-        return NULL;
-    }
-    if (workload->vm_types->len == MOST_VM_TYPES) {
-        fail_at(error, type.origin, "more than %d VM types; merge some", MOST_VM_TYPES);
-        return NULL;
-    }
-    type.view.name = g_string_chunk_insert(workload->strings, type.view.name);
-    VmType *kept = g_memdup2(&type, sizeof type);
-    g_ptr_array_add(workload->vm_types, kept);
-    return kept;
-}
-
-const VmType *workload_require_vm_type(const Workload *workload, const char *name, Origin origin,
-                                       GError **error)
-{
-    const VmType *type = find_vm_type(workload, name);
-    if (type)
-        return type;
-    const guint count = workload->vm_types->len;
-    g_autofree const char **names = g_new0(const char *, count + 1);
-    for (guint i = 0; i < count; i++)
-        names[i] = ((const VmType *)workload->vm_types->pdata[i])->view.name;
-    g_autofree char *hint = count > 0 ? suggest(name, names) : NULL;
-    fail_at(error, origin, "unknown VM type '%s'; %s", name,
-            hint ? hint : "declare it in a <vm-type> above the workflow");
-    return NULL;
 }
 
 bool workload_set_reduces(Workload *workload, int reduces, GError **error)

@@ -80,6 +80,7 @@ typedef struct {
     GPtrArray *vm_types;      /* VmType */
     GPtrArray *edge_bytes;    /* owns the jobs' arrays */
     gint64 tasks[SLOTSIM_PHASES];
+    gint64 uneven_tasks;        /* as read, in phases that are not uniform */
     GHashTable *workflow_index; /* name to position + 1 */
     GHashTable *job_index;      /* the same, for the jobs of the last workflow */
     GStringChunk *strings;
@@ -108,6 +109,11 @@ static inline const int *workload_neighbours(const Workload *workload, int first
 Workflow *workload_begin_workflow(Workload *workload, const char *name, Origin origin,
                                   GError **error);
 Job *workload_add_job(Workload *workload, const char *name, Origin origin, GError **error);
+/* Adds a detail that changes nothing yet. The caller keeps them in the order of their tasks. */
+TaskDetail *workload_add_detail(const Workload *workload, Phase *phase, int task, int line);
+/* Fails if so many further jobs or dependencies would be too many. */
+bool workload_check_room(const Workload *workload, guint jobs, guint edges, Origin origin,
+                         GError **error);
 /* The number of a job of the workflow being built, or -1 and an error. */
 int workload_require_job(const Workload *workload, const char *name, Origin origin, GError **error);
 /* Checks sizes and the DAG. `edges` (Edge, repeats allowed) may be NULL, and is left empty. */
@@ -143,6 +149,9 @@ static inline bool phase_is_uniform(const Phase *phase)
 {
     return !phase->details && phase->skew == 0;
 }
+
+/* Derives a phase's sums, the maps' before the reduces'. Fails if a task is too large. */
+bool job_sum_phase(Job *job, slotsim_phase phase, GError **error);
 
 /* NULL if the task is as its phase describes. */
 const TaskDetail *phase_detail(const Phase *phase, int task);

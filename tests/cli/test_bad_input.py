@@ -184,6 +184,8 @@ class BadInput(CliTest):
             ("0 1\n5 0,5\n", 2, "a time and a value"),
             ("5 1\n2 1\n", 2, "sort by time"),
             ("value,time\n0.5,0\n1,9\n", 1, 'time="value"', "not a number"),
+            ("time_ms,value\n0,1\n", 1, "'time_ms' states another unit", "write seconds"),
+            ("time\tload (%)\n0\t1\n", 1, "another unit", "fraction"),
             ("0 -1\n", 1, "negative"),
             ("# nothing\n", 1, "empty"),
             ("0 1\n9 0.5\nPERIODICITY 5\n", 3, "raise PERIODICITY"),

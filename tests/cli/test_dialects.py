@@ -82,6 +82,7 @@ class Dialects(CliTest):
             ("workload", "64MiB", "67108864"),
             ("workload", "64MiB", "65536 KiB"),
             ("workload", "64MiB", "512Mib"),
+            ("workload", "64MiB", "64\u00a0MiB"),
             ("workload", "30Gf", "3e10"),
             ("workload", "30Gf", "30gigaflops"),
             ("workload", "2min", "120000ms"),
@@ -125,6 +126,116 @@ class Dialects(CliTest):
             (host + "/>", host + '><prop id="role" value="mastr"/></host>', "mean 'master'"),
         ]:
             self.assert_same("platform", CLEAN["platform"].replace(old, new), notice)
+
+
+def encodings(text):
+    yield "\ufeff\n" + text.replace("\n", "\r\n") + "\r\n"
+    yield gzip.compress(("\ufeff" + text).encode("utf-16-le"))
+
+
+def example(path):
+    return (ROOT / path).read_text()
+
+
+DAX = example("workloads/diamond.dax")
+WFFORMAT = example("tests/fuzz/seeds/wfformat-1.5.json")
+PATTERSON = example("tests/fuzz/seeds/network.rcp")
+FAIR = example("tests/fuzz/seeds/fair.xml")
+CAPACITY = example("tests/fuzz/seeds/capacity-yarn.xml")
+SLS = example("workloads/hadoop/sls.json")
+NODES = example("platforms/hadoop/nodes.json")
+COFLOWS = example("workloads/hadoop/coflows.txt")
+MRSG = example("workloads/mrsg.conf")
+FILE = "données d'été 1"
+
+
+class OtherFormats(CliTest):
+    def facts(self, content):
+        return self.json("inspect", self.write(FILE, content))
+
+    def assert_refused(self, cases):
+        for content, *phrases in cases:
+            with self.subTest(content=content):
+                self.refused(["inspect", self.write(FILE, content)], FILE, *phrases)
+
+    def test_encodings_and_line_ends(self):
+        for name, text in [
+            ("dax", DAX),
+            ("wfformat", WFFORMAT),
+            ("patterson", PATTERSON),
+            ("sls", SLS),
+            ("sls-synthetic", example("workloads/hadoop/classes.json")),
+            ("sls-nodes", NODES),
+            ("rumen", example("workloads/hadoop/rumen.json")),
+            ("rumen-topology", example("platforms/hadoop/topology.json")),
+            ("jhist", example("workloads/hadoop/history/job_1705300000000_0007.jhist")),
+            ("coflow", COFLOWS),
+            ("mrsg", MRSG),
+            ("experiment", example("tests/fuzz/seeds/sweep.ini")),
+        ]:
+            with self.subTest(name):
+                expected = self.facts(text)
+                self.assertEqual(expected["format"], name)
+                for content in encodings(text):
+                    self.assertEqual(self.facts(content), expected)
+
+    def test_letter_case_loses_nothing(self):
+        for text, *words in [
+            (DAX, "link=", "size=", "runtime=", "uses", "parent"),
+        ]:
+            with self.subTest(words):
+                changed = text
+                for word in words:
+                    self.assertIn(word, text)
+                    changed = changed.replace(word, word.title())
+                self.assertEqual(self.facts(changed), self.facts(text))
+
+    def test_a_refusal_names_the_cause(self):
+        self.assert_refused(
+            [
+                ("Project 7\n" + PATTERSON, ":1:", "put # before a title"),
+                (PATTERSON.replace(" ", ","), ":1:", "'4,1'", "only spaces or tabs"),
+                (NODES.upper(), "JSON of an unknown format", "letter case"),
+                ("1 2 3\n", "read as a SWIM trace", "only 3"),
+                (TRACE.replace("7000", "7\u00a0000"), ":1:", "no grouping"),
+                (TRACE.encode("utf-16-le"), "expected UTF-8"),
+            ]
+        )
+
+
+class QueueDialects(CliTest):
+    def command(self, scheduler, content):
+        """Two queues compete for twenty slots."""
+        maps = '<job id="j"><map tasks="30" work="10Gf"/></job>'
+        queues = ("office.reports", "night") if scheduler == "fair" else ("a", "b.c")
+        flows = "".join(f'<workflow id="{q}" queue="{q}">{maps}</workflow>' for q in queues)
+        self.write("w", f"<workload>{flows}</workload>")
+        inputs = ["-p", ROOT / "platforms/one-rack.xml", "-w", "w", "--set", "map-slots=1"]
+        return ["run", *inputs, "-s", f"{scheduler}:config={self.write(FILE, content)}"]
+
+    def test_other_spellings(self):
+        spellings = [
+            FAIR.replace('"reports"', '" reports "'),
+            FAIR.replace("vcores=2, memory-mb=2048", "memory-mb = 2048Mi,vcores=2"),
+            FAIR.replace("vcores=2, memory-mb=2048", "2 vcores,2048MB"),
+        ]
+        for scheduler, text, others in ("fair", FAIR, spellings), ("capacity", CAPACITY, []):
+            expected = self.json(*self.command(scheduler, text))
+            for content in *encodings(text), *others:
+                with self.subTest(content=content):
+                    self.assertEqual(self.json(*self.command(scheduler, content)), expected)
+
+    def test_resources_are_never_read_in_part(self):
+        for new, phrase in [
+            ("4,096 mb", "no grouping"),
+            ("4 096 mb", "no grouping"),
+            ("4e3 mb", "plain digits"),
+            ("12,5% memory", "decimal point"),
+            ("memory-mb=4Gi", "no memory in mb"),
+        ]:
+            with self.subTest(new):
+                self.refused(self.command("fair", FAIR.replace("4096 mb", new)), ":6:", phrase)
+        self.refused(self.command("fair", FAIR.replace("weight", "Weight")), ":8:", "lower case")
 
 
 class ProfileScales(CliTest):

@@ -201,23 +201,24 @@ class WfFormat(ImportTest):
         for version, old, new, *phrases in [
             ("1.5", '"1.5"', '"2.0"', "schemaVersion '2.0'"),
             ("1.5", '"name": "w",', '"name": "w"', "bad:3:", "malformed"),
-            ("1.5", "{", "// remark\n{", "bad:1:", "malformed"),
+            ("1.5", "{", "Title\n{", "bad:1:", "malformed"),
             ("1.5", '"execution"', '"other"', "no task has a run time", "default-runtime"),
             ("1.5", '"id": "north"', '"id": "south"', "duplicate task 'south'"),
             ("1.5", '"id": "north"', '"id": "east"', "task 'north'", "specification lacks it"),
-            ("1.5", '"id": "north"', '"id": 7', "task number 3", 'no "id"'),
+            ("1.5", '"id": "north"', '"di": "north"', "bad:34:", 'no "id"'),
             ("1.4", '"tasks"', '"steps"', "no list of tasks"),
             ("1.4", '"parents": []', '"parents": ["join"]', "cycle"),
             ("1.4", '"parents": []', '"parents": ["jion"]', "parent of 'split'", "mean 'join'"),
-            ("1.4", '"parents": []', '"parents": "join"', "task 'split'", "not a list"),
-            ("1.4", '"parents": []', '"parents": [1]', "task 'split'", "list of names"),
-            ("1.0", '"runtime": 20', '"runtime": "20"', "task 'join'", "not a number"),
+            ("1.4", '"parents": []', '"parents": "join"', "bad:35:", "not a list"),
+            ("1.4", '"parents": []', '"parents": [{}]', "bad:35:", "list of names"),
+            ("1.0", '"runtime": 20', '"runtime": "n/a"', "bad:30:", "not a number"),
             ("1.0", '"runtime": 20', '"runtime": 1e308', "job 'join'", "too large"),
-            ("1.0", '"input"', '"in"', "file 'n2'", '"input" or "output"'),
+            ("1.0", '"input"', '"in"', "bad:14:", '"input" or "output"'),
         ]:
             with self.subTest(new):
                 self.rejects(wfformat(version).replace(old, new, 1), "bad:", *phrases)
         self.rejects(wfformat("1.5")[:300], "truncated")
+        self.rejects(wfformat("1.5") * 2, "a second workflow")
 
 
 class Patterson(ImportTest):

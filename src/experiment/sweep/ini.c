@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "model/limits.h"
+
 enum { MOST_KEYS = 1000 }; /* in a section */
 
 static void free_entry(void *entry)
@@ -96,6 +98,8 @@ static bool read_line(GPtrArray *sections, const char *line, Origin origin, GErr
 
 GPtrArray *ini_read(const Source *source, GError **error)
 {
+    if (!source_check_size(source, MOST_EXPERIMENT_BYTES, "an experiment", error))
+        return NULL;
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func(free_section);
     g_autoptr(GString) line = g_string_new(NULL);
     for (Lines lines = {source->text}; lines_next(&lines, line);) {
