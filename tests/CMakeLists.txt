@@ -38,3 +38,5 @@ find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME analysis COMMAND ${SYSTEM_PYTHON} -B -m unittest discover -v
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/analysis)
 set_tests_properties(analysis PROPERTIES TIMEOUT 600)
+
+add_subdirectory(fuzz)

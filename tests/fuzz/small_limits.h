@@ -1,0 +1,22 @@
+/* Goes before each source file of the fuzzer. A short input then reaches the limits, and none keeps
+ * it busy with a million hosts or jobs. */
+#include "model/limits.h"
+
+#undef MOST_HOSTS
+#define MOST_HOSTS 200
+#undef MOST_LINKS
+#define MOST_LINKS 50
+#undef MOST_DISKS_PER_HOST
+#define MOST_DISKS_PER_HOST 4
+#undef MOST_PROFILE_POINTS
+#define MOST_PROFILE_POINTS 50
+#undef MOST_XML_ELEMENTS
+#define MOST_XML_ELEMENTS 500
+#undef MOST_QUEUES
+#define MOST_QUEUES 20
+#undef MOST_JOBS
+#define MOST_JOBS 200
+#undef MOST_EDGES
+#define MOST_EDGES 200
+#undef MOST_UNEVEN_TASKS
+#define MOST_UNEVEN_TASKS 2000
