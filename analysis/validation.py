@@ -2,19 +2,22 @@
 
 import argparse
 import csv
+import gzip
+import itertools
 import json
 import os
+import random
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import mean
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
 
 from .runner import DEFAULT_PROGRAM, measure
 from .tables import print_table_head, print_table_row
 
-SWEEP_LIMIT, OTHER_LIMIT = 0.04, 0.10
+SUBSETS_OF_A_SIZE = 20
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ SHORT_JOBS = [
 GRIDMIX = ["trace_1m", "2m_stream_trace", "trace_3m"]
 GRIDMIX_ELSEWHERE = "compression_case4_trace"  # on other hosts
 GRIDMIX_WITH_STALLS = ["trace_5m", "trace_10m"]
+PRODUCTION = ["19-jobs.trace.json.gz", "job-tracker-logs-trace-output.gz"]
 
 
 @dataclass(frozen=True)
@@ -89,9 +93,17 @@ class Errors:
     own_times: list[float]
     sizes_only: list[float]
 
+    @property
+    def by_method(self) -> tuple[list[float], ...]:
+        return self.sizes_only, self.own_times, self.fitted
+
 
 def mean_absolute(errors: Sequence[float]) -> float:
-    return mean(map(abs, errors))
+    return mean(abs(error) for error in errors)
+
+
+def mean_and_worst(errors: Sequence[float]) -> str:
+    return f"{mean_absolute(errors):.1%} ({max(errors, key=abs):+.0%})"
 
 
 def predict_history(bench: Bench, history: Path, others: Sequence[Path]) -> Errors:
@@ -135,6 +147,23 @@ def leave_each_run_out(bench: Bench) -> float:
     return mean_absolute(errors[True])
 
 
+def predict_from_few_runs(bench: Bench) -> None:
+    print_table_head("Runs fitted", "In range", "Error", "Out of range", "Error")
+    recorded_s = {run: recorded_time(bench, run) for run in SWEEP}
+    draws = random.Random(1)
+    for size in 2, 3, 4, 5:
+        errors: dict[bool, list[float]] = {True: [], False: []}
+        for subset in draws.sample(list(itertools.combinations(SWEEP, size)), SUBSETS_OF_A_SIZE):
+            fitted = draws.sample(subset, size)
+            bench.calibrate([bench.tpcds(run.file) for run in fitted])
+            for run in SWEEP:
+                if run not in fitted:
+                    error = predict_run(bench, run) / recorded_s[run] - 1
+                    errors[run.lies_among(fitted)].append(error)
+        cells = [cell for found in errors.values() for cell in (len(found), mean_and_worst(found))]
+        print_table_row(size, *cells)
+
+
 def predict_from_one_run(bench: Bench) -> None:
     print_table_head("Fitted on", *(run.name for run in SWEEP))
     recorded_s = [recorded_time(bench, run) for run in SWEEP]
@@ -144,80 +173,103 @@ def predict_from_one_run(bench: Bench) -> None:
         print_table_row(fitted.name, *(f"{error:+.1%}" for error in errors))
 
 
-METHODS = ("Fitted", "Own task times", "Sizes only")
+METHODS = ("Sizes only", "Own task times", "Fitted")
 
 
-def by_method(cases: Sequence[Errors]) -> list[float]:
-    """Mean absolute errors over all the cases' jobs."""
-    return [
-        mean_absolute([error for case in cases for error in getattr(case, method)])
-        for method in ("fitted", "own_times", "sizes_only")
-    ]
+def joined(cases: Sequence[Errors]) -> Errors:
+    return Errors(*(list(itertools.chain(*lists)) for lists in zip(*map(astuple, cases))))
 
 
-def print_job_row(name: str, case: Errors, *more: float) -> None:
-    errors = (*case.fitted, *case.own_times, *case.sizes_only, *more)
-    print_table_row(name, f"{case.recorded_s[0]:.1f} s", *(f"{error:+.1%}" for error in errors))
+def print_job_row(name: str, case: Errors) -> None:
+    errors = (f"{error:+.1%}" for (error,) in case.by_method)
+    print_table_row(name, f"{case.recorded_s[0]:.1f} s", *errors)
 
 
-def short_jobs(bench: Bench) -> list[float]:
-    print_table_head("Job", "Recorded", *METHODS, "Own task times, fitted on the sweep alone")
-    sweep = [bench.tpcds(run.file) for run in SWEEP]
-    cases, from_sweep = [], []
+def short_jobs(bench: Bench, beside: Sequence[SweepRun] = SWEEP) -> Errors:
+    print_table_head("Job", "Recorded", *METHODS)
+    cases = []
     for name in SHORT_JOBS:
-        others = [bench.tpcds(other) for other in SHORT_JOBS if other != name]
-        cases.append(predict_history(bench, bench.tpcds(name), [*others, *sweep]))
-        bench.calibrate(sweep)
-        (seconds,) = bench.job_times(bench.tpcds(name), "slowstart=1").values()
-        from_sweep.append(seconds / cases[-1].recorded_s[0] - 1)
-        print_job_row(name.removesuffix(".jhist"), cases[-1], from_sweep[-1])
-    means = [*by_method(cases), mean_absolute(from_sweep)]
-    print_table_row("**Mean absolute**", "", *(f"**{error:.1%}**" for error in means))
-    return means
+        others = [other for other in SHORT_JOBS if other != name] + [run.file for run in beside]
+        cases.append(predict_history(bench, bench.tpcds(name), [*map(bench.tpcds, others)]))
+        print_job_row(name.removesuffix(".jhist"), cases[-1])
+    means = (f"**{mean_absolute(errors):.1%}**" for errors in joined(cases).by_method)
+    print_table_row("**Mean absolute**", "", *means)
+    return joined(cases)
 
 
-def split_trace(trace: Path, folder: Path) -> list[Path]:
-    """Writes each job of a Rumen trace to a file of its own."""
-    text, paths = trace.read_text().strip(), []
+def job_texts(trace: Path) -> list[str]:
+    """Of a Rumen trace."""
+    content, texts = trace.read_bytes(), []
+    text = (gzip.decompress(content) if trace.suffix == ".gz" else content).decode().strip()
     while text:
         _, end = json.JSONDecoder().raw_decode(text)
-        paths.append(folder / f"job{len(paths) + 1}.json")
-        paths[-1].write_text(text[:end])
+        texts.append(text[:end])
         text = text[end:].lstrip()
-    return paths
+    return texts
 
 
-def teragen(bench: Bench) -> list[float]:
+def teragen(bench: Bench) -> Errors:
     """Returns the errors on the second run."""
     print_table_head("Run", "Recorded", *METHODS)
-    first, second = split_trace(bench.samples / "rumen" / "2jobs2min-rumen-jh.json", bench.folder)
+    first, second = paths = bench.folder / "first.json", bench.folder / "second.json"
+    for path, text in zip(paths, job_texts(bench.samples / "rumen" / "2jobs2min-rumen-jh.json")):
+        path.write_text(text)
     case = predict_history(bench, second, [first])
     print_job_row("Second, from the first", case)
     print_job_row("First, from the second", predict_history(bench, first, [second]))
-    return by_method([case])
+    return case
 
 
-def print_trace_row(name: str, cases: Sequence[Errors]) -> None:
-    cells = []
-    for method, error in zip(("fitted", "own_times", "sizes_only"), by_method(cases)):
-        worst = max((each for case in cases for each in getattr(case, method)), key=abs)
-        cells.append(f"{error:.1%} ({worst:+.0%})")
-    print_table_row(name, sum(len(case.fitted) for case in cases), *cells)
+def print_trace_row(name: str, case: Errors) -> None:
+    print_table_row(name, len(case.fitted), *map(mean_and_worst, case.by_method))
 
 
-def gridmix(bench: Bench) -> list[float]:
+def gridmix(bench: Bench, with_stalls: Sequence[str] = GRIDMIX_WITH_STALLS) -> Errors:
     """Returns the errors on the traces without stalls."""
-    print_table_head("Trace", "Jobs", *METHODS)
-    cases = []
-    for name in [*GRIDMIX, GRIDMIX_ELSEWHERE, *GRIDMIX_WITH_STALLS]:
+
+    def predict(name: str) -> Errors:
         others = [bench.gridmix(other) for other in GRIDMIX if other != name]
         case = predict_history(bench, bench.gridmix(name), others)
-        print_trace_row(name, [case])
-        if name not in GRIDMIX_WITH_STALLS:
-            cases.append(case)
-        if name == GRIDMIX_ELSEWHERE:
-            print_trace_row("**All without stalls**", cases)
-    return by_method(cases)
+        print_trace_row(name, case)
+        return case
+
+    print_table_head("Trace", "Jobs", *METHODS)
+    steady = joined([predict(name) for name in [*GRIDMIX, GRIDMIX_ELSEWHERE]])
+    print_trace_row("**All without stalls**", steady)
+    for name in with_stalls:
+        predict(name)
+    return steady
+
+
+def leave_each_job_out(bench: Bench) -> None:
+    print_table_head("Trace", "Jobs", "Sizes only, from its other jobs")
+    rest = bench.folder / "rest.json"
+    for name in [*GRIDMIX, GRIDMIX_ELSEWHERE]:
+        texts, errors = job_texts(bench.gridmix(name)), []
+        for text in texts:
+            rest.write_text("\n".join(other for other in texts if other != text))
+            jobs = bench.calibrate([rest], bench.gridmix(name))["predicted_jobs"]
+            errors += [job["error"] for job in jobs if job["job"] == json.loads(text)["jobID"]]
+        print_table_row(name, len(errors), mean_and_worst(errors))
+
+
+def production(bench: Bench) -> None:
+    print_table_head("Trace", "Jobs", "Fitted")
+    for name in PRODUCTION:
+        errors = [job["error"] for job in bench.calibrate([bench.samples / "rumen" / name])["jobs"]]
+        print_table_row(name, len(errors), mean_and_worst(errors))
+
+
+TABLES: Sequence[Callable[[Bench], object]] = (
+    leave_each_run_out,
+    predict_from_few_runs,
+    predict_from_one_run,
+    short_jobs,
+    teragen,
+    gridmix,
+    leave_each_job_out,
+    production,
+)
 
 
 def main() -> int:
@@ -229,7 +281,7 @@ def main() -> int:
         parser.error("name the public samples with --samples or SLOTSIM_SAMPLES")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.program, arguments.samples, Path(folder))
-        for table in (leave_each_run_out, predict_from_one_run, short_jobs, teragen, gridmix):
+        for table in TABLES:
             table(bench)
             print()
     return 0

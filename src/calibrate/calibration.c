@@ -91,7 +91,7 @@ static json_t *jobs_to_json(const Fit *fit, const Cases *cases)
                             "job", json_text(job->record->id), "program",
                             program >= 0 ? json_integer(program) : json_null(), "maps",
                             job->tasks[SLOTSIM_MAP], "reduces", job->tasks[SLOTSIM_REDUCE],
-                            "slowstart", number(cases->slowstart[job->recording]), "recorded_s",
+                            "slowstart", number(cases->slowstart[id]), "recorded_s",
                             number(recorded_time(job)), "simulated_s",
                             number(cases->simulated_s[id]), "error", number(error_of(cases, id))));
     }
@@ -138,9 +138,10 @@ static void print_hosts(const Fit *fit, FILE *stream)
     else
         print_row(stream, "Slots", "%d map and %d reduce on a host%s", slots[SLOTSIM_MAP],
                   slots[SLOTSIM_REDUCE], doubt);
-    print_row(stream, "Bandwidth", "%s (%s)",
+    print_row(stream, "Bandwidth", "%s (%s%s)",
               units_format(fit_setting(fit, SET_HISTORY_BANDWIDTH), SLOTSIM_BYTE_RATE).text,
-              BANDWIDTH_SOURCES[fit->bandwidth_source]);
+              BANDWIDTH_SOURCES[fit->bandwidth_source],
+              fit->bandwidth_source == BANDWIDTH_MEASURED ? "" : "; the histories do not tell it");
 }
 
 static void print_overheads(const Fit *fit, FILE *stream)
@@ -208,7 +209,7 @@ static void print_cases(const Cases *cases, const char *heading, FILE *stream)
         g_autofree char *file = g_path_get_basename(recording->name);
         print_name(recording->job_count == 1 ? file : job->record->id, stream);
         fprintf(stream, " %5d %7d %9.2g %7.1f s %7.1f s %+6.1f%%\n", job->tasks[SLOTSIM_MAP],
-                job->tasks[SLOTSIM_REDUCE], cases->slowstart[job->recording], recorded_time(job),
+                job->tasks[SLOTSIM_REDUCE], cases->slowstart[id], recorded_time(job),
                 cases->simulated_s[id], 100 * error_of(cases, id));
     }
     print_rest(jobs, stream);

@@ -10,7 +10,7 @@ typedef enum { CASES_FITTED, CASES_PREDICTED, CASE_KINDS } CaseKind;
 typedef struct {
     Evidence *evidence;
     double *simulated_s; /* by job: from its submission to its end */
-    double *slowstart;   /* by recording */
+    double *slowstart;   /* by job */
 } Cases;
 
 typedef struct {

@@ -195,3 +195,15 @@ bool evidence_add(Evidence *evidence, const char *name, const History *history, 
                name, from.tasks_left_out);
     return true;
 }
+
+Recording evidence_stretch(const Evidence *evidence, int first_job)
+{
+    const SeenJob *first = evidence_job(evidence, first_job);
+    const Recording *whole = evidence_recording(evidence, first->recording);
+    double end_s = first->end_s;
+    int next = first_job + 1;
+    while (next < whole->first_job + whole->job_count &&
+           evidence_job(evidence, next)->submit_s < end_s)
+        end_s = fmax(end_s, evidence_job(evidence, next++)->end_s);
+    return (Recording){whole->name, first_job, next - first_job};
+}

@@ -26,7 +26,7 @@ typedef struct {
     double input_bytes, map_output_bytes;
 } SeenJob;
 
-/* One history: a file, or a folder of them. */
+/* One history, which is a file or a folder of them, or a stretch of one. */
 typedef struct {
     const char *name;
     int first_job, job_count; /* by submission */
@@ -45,6 +45,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 
 /* The name and the history must outlive the evidence. False, with a notice, if no job is of use. */
 bool evidence_add(Evidence *evidence, const char *name, const History *history, GPtrArray *notices);
+
+/* From that job until the cluster is idle. */
+Recording evidence_stretch(const Evidence *evidence, int first_job);
 
 #define NO_JOB_OF_USE \
     "no job succeeded with the times of its maps recorded; name the history of one that did"
@@ -90,8 +93,8 @@ static inline gint64 evidence_place(const Evidence *evidence, const SeenTask *ta
     return (gint64)evidence_job(evidence, task->job)->recording * evidence->hosts->len + task->host;
 }
 
-#define FOR_EACH_ITEM(Type, item, array)                 \
-    for (const Type *item = (const Type *)(array)->data; \
+#define FOR_EACH_ITEM(Type, item, array)                   \
+    for (const Type *(item) = (const Type *)(array)->data; \
          (item) < (const Type *)(array)->data + (array)->len; (item)++)
 
 #endif

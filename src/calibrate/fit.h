@@ -24,6 +24,12 @@ typedef struct {
     int namesake; /* an earlier program of the same name, or -1 */
 } Program;
 
+/* Of all programs taken as one, for a job that is like none of them. */
+typedef struct {
+    Cost cost;
+    double output_weight; /* its bytes are this part output, and for the rest input */
+} CommonCost;
+
 typedef struct {
     double speed; /* over the mean of all */
     int slots[SLOTSIM_PHASES];
@@ -48,8 +54,8 @@ typedef struct {
     GArray *programs;
     int *program_of_job;
     GHashTable *program_index; /* name to the position + 1 of its last program */
-    Program any_program;       /* all jobs taken as one */
-    double scatter;            /* of task times about the fit, as a share of them */
+    CommonCost common_costs[SLOTSIM_PHASES];
+    double scatter; /* of task times about the fit, as a share of them */
 } Fit;
 
 Fit *fit_new(const Evidence *evidence);
@@ -68,6 +74,11 @@ static inline double fit_setting(const Fit *fit, SettingId id)
 void fit_add_configuration(const Fit *fit, const Evidence *evidence, const Recording *recording,
                            Settings *settings);
 
+/* The jobs from this one on that ran under the same settings, which it adds. A history is divided
+ * only where its cluster was idle. */
+Recording fit_configured_part(const Fit *fit, const Evidence *evidence, int first_job,
+                              Settings *settings);
+
 static inline Program *fit_program(const Fit *fit, int program)
 {
     return &g_array_index(fit->programs, Program, program);
@@ -75,6 +86,8 @@ static inline Program *fit_program(const Fit *fit, int program)
 
 /* -1 if the fit has seen no job like it. */
 int fit_find_program(const Fit *fit, const SeenJob *job);
+/* Its program's, or the common one. */
+Cost fit_cost_of(const Fit *fit, const Evidence *evidence, const SeenJob *job, slotsim_phase phase);
 /* A job that makes its data up, as TeraGen does, has its maps' costs follow their output. */
 bool sized_by_output(const SeenJob *job, slotsim_phase phase);
 /* By task of the phase: its recorded time, less what its host's speed and the job's usual crowd

@@ -193,3 +193,30 @@ void fit_add_configuration(const Fit *fit, const Evidence *evidence, const Recor
         value[SET_REPLICATION] =
             floor(configured(jobs, CONF_REPLICATION, SET_REPLICATION, usual_replicas(evidence)));
 }
+
+static bool are_same(const Settings *a, const Settings *b)
+{
+    for (int id = 0; id < SETTING_COUNT; id++)
+        if (a->value[id] != b->value[id] && !(isnan(a->value[id]) && isnan(b->value[id])))
+            return false;
+    return true;
+}
+
+Recording fit_configured_part(const Fit *fit, const Evidence *evidence, int first_job,
+                              Settings *settings)
+{
+    const Settings before = *settings;
+    const Recording *whole =
+        evidence_recording(evidence, evidence_job(evidence, first_job)->recording);
+    Recording part = evidence_stretch(evidence, first_job);
+    fit_add_configuration(fit, evidence, &part, settings);
+    while (first_job + part.job_count < whole->first_job + whole->job_count) {
+        const Recording next = evidence_stretch(evidence, first_job + part.job_count);
+        Settings its = before;
+        fit_add_configuration(fit, evidence, &next, &its);
+        if (!are_same(settings, &its))
+            break;
+        part.job_count += next.job_count;
+    }
+    return part;
+}

@@ -5,6 +5,13 @@
 
 #include "generate/decimal.h"
 
+const slotsim_parameter WHAT_IFS[WHAT_IF_COUNT + 1] = {
+    [WHAT_IF_MORE_HOSTS] = {"more-hosts", SLOTSIM_COUNT, NULL, 0, 50000,
+                            "Hosts to add, of the mean speed and the usual slots"},
+    [WHAT_IF_BANDWIDTH] = {"bandwidth", SLOTSIM_BYTE_RATE, NULL, 1, 1e15,
+                           "Of every host's link, each way"},
+};
+
 static GString *begin_file(void)
 {
     return g_string_new("<?xml version=\"1.0\"?>\n"
@@ -28,10 +35,9 @@ static void add_slots(GString *xml, int indent, const Fit *fit, const int *slots
                      decimal(slots[SLOTSIM_REDUCE]).text);
 }
 
-static void add_host(GString *xml, const Fit *fit, int number)
+static void add_host(GString *xml, const Fit *fit, const RecordedHost *seen, const FittedHost *host,
+                     double bandwidth)
 {
-    const RecordedHost *seen = evidence_host(fit->evidence, number);
-    const FittedHost *host = &fit->hosts[number];
     g_autofree char *name = g_markup_escape_text(seen->name, -1);
     const int cores =
         host->slots[SLOTSIM_MAP] + (fit->containers ? 0 : host->slots[SLOTSIM_REDUCE]);
@@ -45,17 +51,35 @@ static void add_host(GString *xml, const Fit *fit, int number)
                            "    <link id=\"%s-link\" bandwidth=\"%sMBps\" latency=\"0s\" "
                            "sharing_policy=\"SPLITDUPLEX\"/>\n"
                            "    <host_link id=\"%s\" up=\"%s-link_UP\" down=\"%s-link_DOWN\"/>\n",
-                           name, decimal(fit_setting(fit, SET_HISTORY_BANDWIDTH) / 1e6).text, name,
-                           name, name);
+                           name, decimal(bandwidth / 1e6).text, name, name, name);
 }
 
-GString *fitted_platform_xml(const Fit *fit)
+/* They join the racks in the proportions that those have. */
+static void add_new_hosts(GString *xml, const Fit *fit, int count, double bandwidth)
 {
+    const Evidence *evidence = fit->evidence;
+    g_assert(evidence->hosts->len > 0);
+    for (int added = 0, number = 1; added < count; number++) {
+        g_autofree char *name = g_strdup_printf("added-%d", number);
+        if (evidence_find_host(evidence, name) >= 0)
+            continue;
+        const char *rack = evidence_host(evidence, added++ % (int)evidence->hosts->len)->rack;
+        add_host(xml, fit, &(RecordedHost){name, rack}, &fit->typical_host, bandwidth);
+    }
+}
+
+GString *fitted_platform_xml(const Fit *fit, const WhatIf *what_if)
+{
+    const double bandwidth = what_if && !isnan(what_if->value[WHAT_IF_BANDWIDTH])
+                                 ? what_if->value[WHAT_IF_BANDWIDTH]
+                                 : fit_setting(fit, SET_HISTORY_BANDWIDTH);
     GString *xml =
         g_string_append(begin_file(), "  <zone id=\"calibrated\" routing=\"Cluster\">\n");
     add_slots(xml, 4, fit, fit->typical_host.slots);
     for (int host = 0; host < (int)fit->evidence->hosts->len; host++)
-        add_host(xml, fit, host);
+        add_host(xml, fit, evidence_host(fit->evidence, host), &fit->hosts[host], bandwidth);
+    if (what_if)
+        add_new_hosts(xml, fit, (int)fmax(what_if->value[WHAT_IF_MORE_HOSTS], 0), bandwidth);
     return g_string_append(xml, "  </zone>\n</platform>\n");
 }
 

@@ -5,6 +5,9 @@
 #include "calibrate/statistics.h"
 #include "formats/trace_jobs.h"
 
+/* One that is inferred is late by the wait for a free slot. */
+static const double SLOWSTART_SLACK = 0.1;
+
 typedef struct {
     const Fit *fit;
     const Evidence *evidence;
@@ -35,9 +38,9 @@ static TaskDetail *add_task(const Builder *builder, const SeenJob *job, const Se
     return detail;
 }
 
-static void add_phase(const Builder *builder, const SeenJob *job, slotsim_phase id, Cost cost,
-                      Phase *phase)
+static void add_phase(const Builder *builder, const SeenJob *job, slotsim_phase id, Phase *phase)
 {
+    Cost cost = fit_cost_of(builder->fit, builder->evidence, job, id);
     g_autofree double *times_s =
         builder->keeps_times ? fit_times_alone(builder->fit, job, id) : NULL;
     for (int i = 0; times_s && i < job->tasks[id]; i++)
@@ -67,12 +70,9 @@ static bool add_job(const Builder *builder, const SeenJob *seen, GError **error)
     Job *job = trace_begin_job(builder->into, record->id, record->origin, &labels, error);
     if (!job)
         return false;
-    const int known = fit_find_program(builder->fit, seen);
-    const Program *program =
-        known >= 0 ? fit_program(builder->fit, known) : &builder->fit->any_program;
     for (slotsim_phase phase = SLOTSIM_MAP; phase <= SLOTSIM_REDUCE; phase++)
         if (seen->tasks[phase] > 0)
-            add_phase(builder, seen, phase, program->costs[phase], &job->phases[phase]);
+            add_phase(builder, seen, phase, &job->phases[phase]);
     return workload_end_workflow(builder->into->workload, NULL, error);
 }
 
@@ -113,6 +113,22 @@ static double *relative_speeds(const Evidence *evidence, const Cluster *cluster)
     return speeds;
 }
 
+/* The deployment has the slow start of another history. */
+static void note_slowstart(const Fit *fit, const char *file, GPtrArray *notices)
+{
+    Settings own = settings_silent();
+    fit_add_configuration(fit, fit->evidence, evidence_recording(fit->evidence, 0), &own);
+    bool matters = false;
+    FOR_EACH_ITEM (SeenJob, job, fit->evidence->jobs)
+        matters |= job->tasks[SLOTSIM_REDUCE] > 0 && job->tasks[SLOTSIM_MAP] > 1;
+    if (matters &&
+        fabs(own.value[SET_SLOWSTART] - fit_setting(fit, SET_SLOWSTART)) > SLOWSTART_SLACK)
+        notice(notices,
+               "%s: seems to have run with another slow start; to match it, add --set "
+               "slowstart=%g",
+               file, own.value[SET_SLOWSTART]);
+}
+
 bool fitted_workload_import(const History *history, const char *file, const Import *into,
                             GError **error)
 {
@@ -121,5 +137,6 @@ bool fitted_workload_import(const History *history, const char *file, const Impo
         return fail_at(error, (Origin){file, 0}, NO_JOB_OF_USE);
     g_autofree double *speeds = relative_speeds(evidence, into->cluster);
     g_autoptr(Fit) fit = fit_new_on_cluster(evidence, into->settings, speeds);
+    note_slowstart(fit, file, into->notices);
     return add_jobs((Builder){fit, evidence, into, true}, evidence_recording(evidence, 0), error);
 }

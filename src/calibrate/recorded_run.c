@@ -1,5 +1,6 @@
 #include "calibrate/recorded_run.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 
 #include "calibrate/statistics.h"
@@ -140,13 +141,18 @@ static bool write_folder(const Timeline *timeline, const Scenario *scenario, con
     Metrics *metrics = metrics_new(scenario, &observers);
     play(timeline, &observers);
     *summary = metrics_finish(metrics);
-    static const Figure unrecorded[] = {FIGURE_NETWORK_BYTES, FIGURE_PREEMPTIONS, FIGURE_BACKUPS,
-                                        FIGURE_WASTED_SLOT_TIME};
+    static const Figure unrecorded[] = {FIGURE_NETWORK_BYTES, FIGURE_PREEMPTIONS,
+                                        FIGURE_BACKUPS,       FIGURE_WASTED_SLOT_TIME,
+                                        FIGURE_ENERGY,        FIGURE_ALWAYS_ON_ENERGY};
     for (size_t i = 0; i < G_N_ELEMENTS(unrecorded); i++)
         summary->figures[unrecorded[i]] = NAN;
     g_autoptr(json_t) figures = summary_to_json(summary, scenario);
-    return tables_close(tables, error) &&
-           result_folder_add_json(folder, "summary.json", figures, error) &&
+    if (!tables_close(tables, error))
+        return false;
+    /* The report would draw it as if it had been measured. */
+    g_autofree char *power = g_build_filename(folder->staging, "power.csv", NULL);
+    g_unlink(power);
+    return result_folder_add_json(folder, "summary.json", figures, error) &&
            result_folder_commit(folder, error);
 }
 
@@ -157,7 +163,7 @@ bool recorded_run_write(const Evidence *evidence, const Scenario *scenario, cons
     const SeenJob *last = evidence_job(evidence, job_count - 1);
     const int task_count = last->first_task[SLOTSIM_REDUCE] + last->tasks[SLOTSIM_REDUCE];
     g_autofree slotsim_job *jobs = g_new(slotsim_job, job_count);
-    g_autofree slotsim_attempt *attempts = g_new(slotsim_attempt, task_count);
+    g_autofree slotsim_attempt *attempts = g_new0(slotsim_attempt, task_count);
     Timeline timeline = {evidence, job_count, task_count, jobs, attempts};
 
     Cluster cluster = *scenario->cluster;

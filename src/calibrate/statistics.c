@@ -37,6 +37,11 @@ void moments_add(Moments *moments, double x, double y, double weight)
     moments->yy += weight * dy * (y - moments->mean_y);
 }
 
+double moments_error(const Moments *moments, double slope)
+{
+    return fmax(moments->yy - 2 * slope * moments->xy + slope * slope * moments->xx, 0);
+}
+
 static int compare_boundaries(const void *left, const void *right)
 {
     const Boundary *a = left, *b = right;

@@ -25,6 +25,8 @@ typedef struct {
 } Moments;
 
 void moments_add(Moments *moments, double x, double y, double weight);
+/* The weighted sum of squares about the line of that slope through the means. */
+double moments_error(const Moments *moments, double slope);
 
 /* A time in which something is present at a place, with a weight. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "experiment/calibrate.h"
 
-#include "calibrate/fitted_cluster.h"
+#include "calibrate/doubts.h"
 #include "calibrate/fitted_workload.h"
 #include "calibrate/recorded_run.h"
 #include "experiment/choice.h"
@@ -14,10 +14,11 @@
 #include "schedulers/registry.h"
 #include "sim/simulation.h"
 
-enum { FILES = INPUT_WORKLOAD + 1 }; /* one of each kind */
+enum { CHANGED_PLATFORM = INPUT_WORKLOAD + 1, FILES }; /* after one of each kind */
 enum { RECORDED, SIMULATED, RUNS };
 
-static const char *const FILE_NAMES[FILES] = {"platform.xml", "deployment.xml", "workload.xml"};
+static const char *const FILE_NAMES[FILES] = {"platform.xml", "deployment.xml", "workload.xml",
+                                              "what-if.xml"};
 
 static void free_history(void *history)
 {
@@ -37,7 +38,7 @@ static bool read_cases(Calibration *calibration, const char *const *paths, Cases
     if (paths && cases->evidence->jobs->len == 0)
         return fail_at(error, (Origin){paths[0], 0}, NO_JOB_OF_USE);
     cases->simulated_s = g_new(double, cases->evidence->jobs->len);
-    cases->slowstart = g_new(double, cases->evidence->recordings->len);
+    cases->slowstart = g_new(double, cases->evidence->jobs->len);
     return true;
 }
 
@@ -45,6 +46,7 @@ static bool read_cases(Calibration *calibration, const char *const *paths, Cases
 typedef struct {
     char *paths[FILES];
     GString *texts[FILES];
+    const WhatIf *what_if;
 } Files;
 
 static void files_clear(Files *files)
@@ -71,7 +73,9 @@ static Inputs *draft_inputs(const Fit *fit, Files *files, GPtrArray *notices, GE
         fitted_workload(fit, fit->evidence, evidence_recording(fit->evidence, 0), NULL, error);
     if (!workload)
         return NULL;
-    files->texts[INPUT_PLATFORM] = fitted_platform_xml(fit);
+    files->texts[INPUT_PLATFORM] = fitted_platform_xml(fit, NULL);
+    files->texts[CHANGED_PLATFORM] =
+        files->what_if ? fitted_platform_xml(fit, files->what_if) : NULL;
     files->texts[INPUT_DEPLOYMENT] = fitted_deployment_xml(fit);
     files->texts[INPUT_WORKLOAD] = workload_to_xml(workload, FITTED_HEADING);
     const InputNames names = {files->paths[INPUT_PLATFORM],
@@ -85,7 +89,7 @@ static Inputs *draft_inputs(const Fit *fit, Files *files, GPtrArray *notices, GE
 
 static bool write_inputs(const Files *files, GError **error)
 {
-    for (int file = 0; file < FILES; file++)
+    for (int file = 0; file < FILES && files->texts[file]; file++)
         if (!write_whole_file(files->paths[file], files->texts[file]->str, true, error))
             return false;
     return true;
@@ -104,23 +108,23 @@ static bool time_jobs(const Scenario *scenario, Progress *progress, void *times_
     return simulate(scenario, &observers, progress, error);
 }
 
-/* Each history runs alone, under the settings that it ran under. */
+/* Each history runs alone, and each part of it under the settings that it ran under. */
 static bool simulate_cases(const Fit *fit, const Cases *cases, Scenario scenario, GError **error)
 {
     const Cluster *calibrated = scenario.cluster;
-    for (int number = 0; number < (int)cases->evidence->recordings->len; number++) {
-        const Recording *recording = evidence_recording(cases->evidence, number);
-        Cluster cluster = *calibrated;
+    for (int job = 0; job < (int)cases->evidence->jobs->len;) {
         Settings own = settings_silent();
-        fit_add_configuration(fit, cases->evidence, recording, &own);
+        const Recording part = fit_configured_part(fit, cases->evidence, job, &own);
+        Cluster cluster = *calibrated;
         settings_overlay(&cluster.settings, &own);
-        cases->slowstart[number] = own.value[SET_SLOWSTART];
+        while (job < part.first_job + part.job_count)
+            cases->slowstart[job++] = own.value[SET_SLOWSTART];
         g_autoptr(Workload) workload =
-            fitted_workload(fit, cases->evidence, recording, &cluster, error);
+            fitted_workload(fit, cases->evidence, &part, &cluster, error);
         scenario.cluster = &cluster;
         scenario.workload = workload;
-        const Isolated run = {time_jobs, cases->simulated_s + recording->first_job,
-                              (size_t)recording->job_count * sizeof(double)};
+        const Isolated run = {time_jobs, cases->simulated_s + part.first_job,
+                              (size_t)part.job_count * sizeof(double)};
         if (!workload || !scenario_check(&scenario, error) ||
             !isolate(&scenario, &run, &UNTIL_INTERRUPTED, error))
             return false;
@@ -170,8 +174,8 @@ static bool write_and_run(const Calibration *calibration, Files *files, ResultFo
 
 Calibration *calibrate(const CalibrationRequest *request, GPtrArray *notices, GError **error)
 {
-    g_auto(Files) files = {0};
-    for (int file = 0; file < FILES; file++) {
+    g_auto(Files) files = {.what_if = request->what_if};
+    for (int file = 0; file < (request->what_if ? FILES : CHANGED_PLATFORM); file++) {
         files.paths[file] = g_build_filename(request->folder, FILE_NAMES[file], NULL);
         if (!check_replaceable(files.paths[file], request->force, error))
             return NULL;
@@ -184,6 +188,7 @@ Calibration *calibrate(const CalibrationRequest *request, GPtrArray *notices, GE
                         error))
             return NULL;
     calibration->fit = fit_new(calibration->cases[CASES_FITTED].evidence);
+    calibration_note_doubts(calibration, notices);
     g_auto(InterruptionHold) hold = interruptions_hold();
     g_autoptr(ResultFolder) folder = result_folder_open(request->folder, request->force, error);
     const bool done = folder && result_folder_expect_runs(folder, RUNS, error) &&

@@ -4,11 +4,13 @@
 #define EXPERIMENT_CALIBRATE_H
 
 #include "calibrate/calibration.h"
+#include "calibrate/fitted_cluster.h"
 
 typedef struct {
     const char *const *histories[CASE_KINDS]; /* each NULL-terminated, or NULL */
     const char *folder;
     bool force;
+    const WhatIf *what_if; /* for a second platform, what-if.xml; or NULL */
 } CalibrationRequest;
 
 /* The folder gets platform.xml, deployment.xml and workload.xml, and a comparison of the first

@@ -190,12 +190,20 @@ static void note_jobs(const Replay *replay, const char *file, Tally tally, const
                tally.count > 1 ? " more" : "");
 }
 
+static bool lists_more_than_declared(const RecordedJob *job)
+{
+    for (RecordedKind kind = RECORDED_MAP; kind <= RECORDED_REDUCE; kind++)
+        if (job->declared_tasks[kind] >= 0 && job->task_count[kind] > job->declared_tasks[kind])
+            return true;
+    return false;
+}
+
 bool history_replay(const History *history, const char *file, const Import *into, GError **error)
 {
     g_auto(TraceHosts) hosts = trace_hosts_open(into);
     Replay replay = {history, into, &hosts, INFINITY};
     const bool only_succeeded = into->settings->value[SET_TRACE_JOBS] == JOBS_SUCCEEDED;
-    Tally used = {0}, unused = {0}, cut_short = {0};
+    Tally used = {0}, unused = {0}, cut_short = {0}, overfull = {0};
     for (int i = 0; i < (int)history->jobs->len; i++)
         if (is_usable(&replay, history_job(history, i)))
             replay.first_submit_s = fmin(replay.first_submit_s, history_job(history, i)->submit_s);
@@ -205,6 +213,8 @@ bool history_replay(const History *history, const char *file, const Import *into
         count_job(usable ? &used : &unused, job);
         if (usable && job->outcome != RECORDED_SUCCEEDED)
             count_job(&cut_short, job);
+        if (usable && lists_more_than_declared(job))
+            count_job(&overfull, job);
         if (usable && !add_job(&replay, job, error))
             return false;
     }
@@ -217,6 +227,7 @@ bool history_replay(const History *history, const char *file, const Import *into
                              : "left out, as no map succeeded");
     note_jobs(&replay, file, cut_short,
               "replayed as far as they ran, though they did not succeed (see trace-jobs)");
+    note_jobs(&replay, file, overfull, "list more tasks than they declare, and run with them all");
     if (replay.tasks_left_out > 0)
         notice(into->notices, "%s: tasks without a timed attempt are left out: %s", file,
                units_format(replay.tasks_left_out, SLOTSIM_COUNT).text);

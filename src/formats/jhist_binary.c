@@ -70,14 +70,17 @@ static bool write_value(yajl_gen json, const avro_value_t *value)
     }
 }
 
-/* Avro does not tell the end from a fault. After a fault, the job's last event is missing. */
+/* Avro does not tell the end from a fault. After a fault, the job's last event is missing.
+ * Avro also leaks a string that is cut short, so a scout that allocates nothing goes first. */
 static bool walk_events(const Source *source, const char *events, avro_value_t *event,
                         const RecordHandler *handler, void *self, GError **error)
 {
     avro_reader_t reader = avro_reader_memory(events, source->text + source->length - events);
+    avro_reader_t scout = avro_reader_memory(events, source->text + source->length - events);
     yajl_gen json = yajl_gen_alloc(NULL);
     bool read = true;
-    while (read && avro_value_read(reader, event) == 0 && write_value(json, event)) {
+    while (read && avro_skip_data(scout, avro_value_get_schema(event)) == 0 &&
+           avro_value_read(reader, event) == 0 && write_value(json, event)) {
         const unsigned char *written = NULL;
         size_t length = 0;
         yajl_gen_get_buf(json, &written, &length);
@@ -87,6 +90,7 @@ static bool walk_events(const Source *source, const char *events, avro_value_t *
         yajl_gen_clear(json);
     }
     yajl_gen_free(json);
+    avro_reader_free(scout);
     avro_reader_free(reader);
     return read;
 }

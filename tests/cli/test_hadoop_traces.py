@@ -110,6 +110,13 @@ class Rumen(TraceTest):
         replayed = self.json("inspect", name, *sets("trace-jobs=succeeded"))["replayed"]
         self.assertEqual((replayed["jobs"], replayed["last_submit_s"]), (1, 0))
 
+    def test_more_tasks_than_declared(self):
+        name = self.write("trace", RUMEN.replace('"totalReduces": 2', '"totalReduces": 1'))
+        done = self.slotsim("inspect", name, "--json")
+        self.assertIn("list more tasks than they declare", done.stderr)
+        read = json.loads(done.stdout)
+        self.assertEqual((read["declared_reduces"], read["replayed"]["reduces"]), (1, 2))
+
     def test_repeated_ids(self):
         ids = [workflow.get("id")[-6:] for workflow in self.converted(RUMEN * 7)][::2]
         self.assertEqual(ids, ["0_0001"] + [f"0001-{copy}" for copy in range(2, 8)])
@@ -180,6 +187,7 @@ class JobHistories(TraceTest):
                 (JHIST + JHIST.split("\n")[3].replace("_0007", "_0008"), ":22", "a second job"),
                 (JHIST.replace('"attemptId":', '"attempt":'), ":10", 'no "attemptId"'),
                 (binary[:-1], "", "truncated or damaged"),
+                (binary[: binary.rindex(b"_0007")], "", "the history is truncated"),
                 (binary[:events] + b"\x7e" + binary[events + 1:], "", "or damaged"),
                 (binary[:200], ":2", "schema is truncated"),
             ]

@@ -101,7 +101,7 @@ function describeCalibration(schedulers) {
   const [recorded, simulated] = schedulers.map(each => each.summary.mean_job_time_s);
   const error = simulated / recorded - 1;
   return [
-    `The simulated mean job time is ${percent(Math.abs(error))} ${error < 0 ? "below" : "above"} the recorded`,
+    `The simulated mean job time is ${(100 * Math.abs(error)).toFixed(1)}% ${error < 0 ? "below" : "above"} the recorded`,
     `${seconds(simulated)} against ${seconds(recorded)}. These jobs were part of the fit.`,
   ];
 }
@@ -151,7 +151,7 @@ function figureTable(figures, schedulers) {
     "div",
     {className: "scroll"},
     table(
-      ["Scheduler", ...figures.map(figure => figure.name)],
+      [isCalibration(schedulers) ? "Run" : "Scheduler", ...figures.map(figure => figure.name)],
       schedulers.map(each => [
         nameCell(each),
         ...figures.map(figure => figureCell(figure, each, schedulers)),
@@ -183,7 +183,7 @@ function showAnswer(data) {
     seeds > 1 ? `${seeds} seeds` : `seed ${seed}`,
   ].join(" · ");
 
-  for (const figures of [FIGURES, FURTHER_FIGURES]) {
+  for (const figures of isCalibration(schedulers) ? [FIGURES] : [FIGURES, FURTHER_FIGURES]) {
     const shown = figures.filter(figure =>
       schedulers.some(each => isTelling(figure, figureOf(each, figure.key).mean)),
     );
