@@ -21,6 +21,10 @@ _slotsim() {
         --model) words="fast exact simgrid paper" ;;
         --trace) words="paje perfetto" ;;
         generate) words="platform workload" ;;
+        platform | workload)
+            words=$("${COMP_WORDS[0]}" "$command" --help 2>/dev/null |
+                sed -n "s/^$previous \([^:]*\):.*/\1/p")
+            ;;
         --set)
             words=$(_slotsim_listed '^  [a-z]' "$command" --help | sed 's/=.*//; s/$/=/' | sort -u)
             compopt -o nospace 2>/dev/null

@@ -7,9 +7,11 @@
 enum { RESULT_FORMAT = 1 };
 
 /* A setting that differs between workers is given as its range. */
-static json_t *settings_to_json(const Cluster *cluster)
+static json_t *settings_to_json(const Cluster *cluster, slotsim_speculation speculation)
 {
-    json_t *settings = json_parameters(SETTINGS, cluster->settings.value);
+    Settings in_effect = cluster->settings;
+    in_effect.value[SET_SPECULATION] = speculation;
+    json_t *settings = json_parameters(SETTINGS, in_effect.value);
     for (SettingId id = 0; id < HOST_SETTING_COUNT; id++) {
         const double least = cluster->least.value[id], most = cluster->most.value[id];
         json_t *value = json_parameter(&SETTINGS[id], least);
@@ -62,7 +64,8 @@ static void record_plugin(json_t *manifest, const Plugin *plugin)
                               file_to_json(plugin->file, "plugin", plugin->sha256));
 }
 
-json_t *manifest_new(const Scenario *scenario, const Inputs *inputs, gint64 started_us)
+json_t *manifest_new(const Scenario *scenario, const Inputs *inputs,
+                     slotsim_speculation speculation, gint64 started_us)
 {
     json_t *options = json_array();
     for (const char *const *option = scenario->simgrid_options; option && *option; option++)
@@ -82,7 +85,7 @@ json_t *manifest_new(const Scenario *scenario, const Inputs *inputs, gint64 star
                             json_parameters(scheduler->policy->parameters, scheduler->parameters),
                             "model", json_parameter(&MODEL_PARAMETER, scenario->model), "seed",
                             (json_int_t)scenario->seed, "simgrid_options", options, "settings",
-                            settings_to_json(scenario->cluster)));
+                            settings_to_json(scenario->cluster, speculation)));
     record_queue_file(manifest, scheduler);
     record_plugin(manifest, scheduler->plugin);
     return manifest;

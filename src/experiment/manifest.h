@@ -6,7 +6,9 @@
 #include "model/scenario.h"
 #include "output/json.h"
 
-/* For a run that began at `started_us` (g_get_real_time) and has just ended. */
-json_t *manifest_new(const Scenario *scenario, const Inputs *inputs, gint64 started_us);
+/* For a run that began at `started_us` (g_get_real_time) and has just ended. Its policy may have
+ * chosen another speculation than the setting. */
+json_t *manifest_new(const Scenario *scenario, const Inputs *inputs,
+                     slotsim_speculation speculation, gint64 started_us);
 
 #endif

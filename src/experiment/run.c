@@ -14,6 +14,7 @@ typedef struct {
     const char *folder;
     const RunOptions *options;
     Summary summary;
+    slotsim_speculation speculation;
     alignas(Groups) char groups[];
 } Observation;
 
@@ -51,10 +52,17 @@ static bool close_writers(const Writers *writers, GError **error)
     return written;
 }
 
+static void note_speculation(void *observation, slotsim_speculation rule)
+{
+    ((Observation *)observation)->speculation = rule;
+}
+
 static bool observe(const Scenario *scenario, Progress *progress, void *result, GError **error)
 {
+    static const ObserverHooks hooks = {.speculation_chosen = note_speculation};
     Observation *observation = result;
     Observers observers = {0};
+    observers_add(&observers, &hooks, observation);
     Writers writers = {0};
     if (observation->folder && !open_writers(&writers, scenario, observation, &observers, error)) {
         close_writers(&writers, NULL);
@@ -73,18 +81,31 @@ static bool observe(const Scenario *scenario, Progress *progress, void *result, 
     return close_writers(&writers, sound ? error : NULL) && sound;
 }
 
-/* Returns the groups, or NULL on failure. */
-static Groups *observe_in_isolation(const Scenario *scenario, const RunOptions *options,
-                                    const char *folder, Summary *summary, GError **error)
+/* NULL on failure. The caller frees it. */
+static Observation *observe_in_isolation(const Scenario *scenario, const RunOptions *options,
+                                         const char *folder, GError **error)
 {
     g_autofree Groups *blank = groups_new(scenario->workload);
     const size_t size = sizeof(Observation) + groups_size(blank);
     g_autofree Observation *observation = g_malloc0(size);
     *observation = (Observation){folder, options};
-    if (!isolate(scenario, &(Isolated){observe, observation, size}, options->watcher, error))
-        return NULL;
-    *summary = observation->summary;
-    return g_memdup2(observation->groups, groups_size(blank));
+    return isolate(scenario, &(Isolated){observe, observation, size}, options->watcher, error)
+               ? g_steal_pointer(&observation)
+               : NULL;
+}
+
+static bool complete_folder(ResultFolder *folder, const Scenario *scenario,
+                            const Observation *observation, gint64 started_us, GError **error)
+{
+    const Groups *groups = (const Groups *)observation->groups;
+    g_autoptr(json_t) figures = summary_to_json(&observation->summary, scenario);
+    groups_add_to_json(groups, figures);
+    g_autoptr(json_t) manifest =
+        manifest_new(scenario, observation->options->inputs, observation->speculation, started_us);
+    return groups_write_csv(groups, folder->staging, error) &&
+           result_folder_add_json(folder, "summary.json", figures, error) &&
+           result_folder_add_json(folder, "manifest.json", manifest, error) &&
+           result_folder_commit(folder, error);
 }
 
 bool run_scenario(const Scenario *scenario, const RunOptions *options, Summary *summary,
@@ -108,22 +129,15 @@ bool run_scenario(const Scenario *scenario, const RunOptions *options, Summary *
     }
 
     const gint64 started_us = g_get_real_time();
-    g_autofree Groups *groups =
-        observe_in_isolation(scenario, options, folder ? folder->staging : NULL, summary, error);
-    if (!groups)
+    g_autofree Observation *observation =
+        observe_in_isolation(scenario, options, folder ? folder->staging : NULL, error);
+    if (!observation ||
+        (folder && !complete_folder(folder, scenario, observation, started_us, error)))
         return false;
-    if (folder) {
-        g_autoptr(json_t) figures = summary_to_json(summary, scenario);
-        groups_add_to_json(groups, figures);
-        g_autoptr(json_t) manifest = manifest_new(scenario, options->inputs, started_us);
-        if (!groups_write_csv(groups, folder->staging, error) ||
-            !result_folder_add_json(folder, "summary.json", figures, error) ||
-            !result_folder_add_json(folder, "manifest.json", manifest, error) ||
-            !result_folder_commit(folder, error))
-            return false;
-    }
+    *summary = observation->summary;
+    const Groups *groups = (const Groups *)observation->groups;
     if (options->groups)
-        *options->groups = g_steal_pointer(&groups);
+        *options->groups = g_memdup2(groups, groups_size(groups));
     return true;
 }
 

@@ -160,6 +160,12 @@ class Contents(FolderTest):
         )
         self.assertEqual(f"slotsim {manifest['version']}\n", self.slotsim("--version").stdout)
 
+    def test_the_manifest_has_the_speculation_that_ran(self):
+        everything = ["--set", "speculation=hadoop", "--check", "--trace", "paje,perfetto"]
+        for scheduler, rule in ("fifo", "hadoop"), ("late", "late"):
+            self.slotsim(*RUN, *everything, "-s", scheduler, "-o", rule)
+            self.assertEqual(self.load(f"{rule}/manifest.json")["settings"]["speculation"], rule)
+
     def test_a_seed_fixes_every_byte(self):
         results = []
         for folder, seed in ("a", 5), ("b", 5), ("c", 6):
