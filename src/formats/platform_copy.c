@@ -69,8 +69,9 @@ static bool copy_open_tag(PlatformCopy *copy, const XmlElement *element, GError 
 static bool check_link_count(const PlatformCopy *copy, Origin origin, GError **error)
 {
     return g_hash_table_size(copy->links) + g_hash_table_size(copy->platform->undeclared_links) <=
-               MOST_LINKS ||
-           fail_at(error, origin, "more than %d links; use fewer, or a <cluster>", MOST_LINKS);
+               MOST_DECLARED_LINKS ||
+           fail_at(error, origin, "more than %d links; use fewer, or a <cluster>",
+                   MOST_DECLARED_LINKS);
 }
 
 static bool copy_link(PlatformCopy *copy, const XmlElement *element, GError **error)

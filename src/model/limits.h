@@ -13,7 +13,7 @@
 #define MOST_XML_ELEMENTS 10000000 /* of a file */
 #define MOST_NAME_BYTES 1000       /* of a host, workflow, job or queue */
 #define MOST_HOSTS 1000000
-#define MOST_LINKS 2000000
+#define MOST_DECLARED_LINKS 2000000
 #define MOST_DISKS_PER_HOST 256
 #define MOST_PROFILE_POINTS 10000000 /* of a platform */
 #define MOST_SLOTS_PER_HOST 100000
