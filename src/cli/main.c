@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -62,12 +63,26 @@ static void stop_at_once(int signal_number G_GNUC_UNUSED)
     _exit(FAULT_RUN);
 }
 
+/* GLib reports an allocation that fails as a fatal error, and then traps. */
+static void stop_without_memory(const char *domain, GLogLevelFlags level, const char *message,
+                                void *data)
+{
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    fputs("slotsim: out of memory; allow it more, or use smaller inputs\n", stderr);
+    _exit(FAULT_RUN);
+}
+
 int main(int argc, char **argv)
 {
     /* A closed pipe or a file size limit is then an error like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     interruptions_handle(stop_at_once);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
+                      stop_without_memory, NULL);
     if (argc < 2) {
         print_usage(stderr);
         return FAULT_INPUT;

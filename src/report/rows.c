@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 16 };
+enum { CHUNK_BYTES = 1 << 16, MOST_ROW_BYTES = 1 << 20 };
 /* Keeps sums and products of the numbers finite. */
 static const double LARGEST_NUMBER = 1e100;
 
@@ -36,8 +36,10 @@ static bool take_header(Reader *reader)
         while (at < reader->width && !g_str_equal(field(reader, at), name))
             at++;
         if (at == reader->width)
-            return fail_at(&reader->error, reader->row.origin, "the header lacks '%s'" REMEDY,
-                           name);
+            return fail_at(
+                &reader->error, reader->row.origin, "the header lacks '%s'%s" REMEDY, name,
+                reader->width == 1 ? " (its line has no comma: a title, or another separator)"
+                                   : "");
         reader->at[column] = at;
     }
     return true;
@@ -111,9 +113,17 @@ static void parse(Reader *reader, FILE *stream)
     csv_set_space_func(&parser, never_space);
     g_autofree char *chunk = g_malloc(CHUNK_BYTES);
     bool parsed = true;
-    for (size_t length;
-         parsed && !reader->error && (length = fread(chunk, 1, CHUNK_BYTES, stream)) > 0;)
-        parsed = csv_parse(&parser, chunk, length, field_ended, row_ended, reader) == length;
+    size_t length = fread(chunk, 1, CHUNK_BYTES, stream);
+    /* A spreadsheet saves the file with a byte order mark. */
+    size_t skipped = length >= 3 && memcmp(chunk, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (; parsed && !reader->error && length > 0; length = fread(chunk, 1, CHUNK_BYTES, stream)) {
+        length -= skipped;
+        parsed =
+            csv_parse(&parser, chunk + skipped, length, field_ended, row_ended, reader) == length;
+        skipped = 0;
+        if (!reader->error && reader->fields->len + csv_get_buffer_size(&parser) > MOST_ROW_BYTES)
+            fail_at(&reader->error, reader->row.origin, "the row is over 1 MiB long" REMEDY);
+    }
     if (!reader->error && ferror(stream))
         fail(&reader->error, FAULT_INPUT, "cannot read %s: %s" REMEDY, reader->row.origin.file,
              g_strerror(errno));

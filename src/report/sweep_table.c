@@ -110,9 +110,18 @@ SweepTable *sweep_table_read(const char *folder, GError **error)
         fail(error, FAULT_INPUT, "cannot read %s; run the sweep again to rewrite it", path);
         return NULL;
     }
-    return rows_read(folder, "results.csv", reader.columns, take_run, &reader, error)
-               ? g_steal_pointer(&table)
-               : NULL;
+    if (!rows_read(folder, "results.csv", reader.columns, take_run, &reader, error))
+        return NULL;
+    /* Rows that were filtered out or pasted twice would move every mean. */
+    const json_t *runs = json_object_get(table->sweep, "runs");
+    if (runs && json_integer_value(runs) != table->runs) {
+        fail(error, FAULT_INPUT,
+             "%s/results.csv has %d rows, but the sweep had %" JSON_INTEGER_FORMAT
+             " runs; run the sweep again to rewrite it",
+             folder, table->runs, json_integer_value(runs));
+        return NULL;
+    }
+    return g_steal_pointer(&table);
 }
 
 void sweep_table_free(SweepTable *table)

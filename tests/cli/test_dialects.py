@@ -238,6 +238,34 @@ class QueueDialects(CliTest):
         self.refused(self.command("fair", FAIR.replace("weight", "Weight")), ":8:", "lower case")
 
 
+class ResavedResults(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.slotsim("sweep", ROOT / "tests/fuzz/seeds/sweep.ini", "-o", FILE, "--jobs", 1)
+        self.table = (self.folder / FILE / "results.csv").read_text()
+
+    def report(self, table):
+        self.write(f"{FILE}/results.csv", table)
+        return ["report", FILE]
+
+    def test_a_table_gives_the_same_report_or_the_cause(self):
+        page = self.folder / FILE / "report.html"
+        expected = page.read_bytes()
+        page.unlink()
+        self.slotsim(*self.report("\ufeff" + self.table.replace("\n", "\r\n\r\n")))
+        self.assertTrue(page.read_bytes() == expected)
+        rows = self.table.splitlines(keepends=True)
+        for table, phrase in [
+            (self.table.replace(",", ";"), "another separator"),
+            ("Results\n" + self.table, "a title"),
+            ("".join(rows[:-1]), "7 rows, but the sweep had 8 runs"),
+            (self.table + rows[1], "9 rows"),
+            (self.table + '"' + "x" * (2 << 20), "results.csv:10: the row is over 1 MiB"),
+        ]:
+            with self.subTest(phrase):
+                self.refused(self.report(table), phrase)
+
+
 class ProfileScales(CliTest):
     def test_a_profile_on_the_wrong_scale_gets_a_notice(self):
         text = (ROOT / "platforms/busy-lab.xml").read_text()

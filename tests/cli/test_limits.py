@@ -58,6 +58,12 @@ class Limits(Capped):
         bomb = gzip.compress(b" " * (1 << 20)) * 4096
         self.all_refused([(bomb, "512 MiB or more", "split it")])
 
+    @unittest.skipIf(SANITIZED, "needs the cap")
+    def test_too_little_memory_within_the_limits(self):
+        self.cap = GIB // 4
+        self.write("big", gzip.compress(b" " * (1 << 20)) * 400)
+        self.refused(["inspect", "big"], "out of memory", status=1)
+
     def test_nesting(self):
         deep = 100000
         zones = "".join(f'<zone id="{i}" routing="Full">' for i in range(100))
