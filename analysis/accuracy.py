@@ -1,4 +1,4 @@
-"""Compares --model fast with --model exact, and fails if their mean difference is too large."""
+"""Compares --model fast with finer models, and fails if their mean difference is too large."""
 
 import argparse
 import sys
@@ -9,7 +9,7 @@ from statistics import mean
 from typing import Any
 
 from .inputs import fat_tree, job, mixed_jobs, sites, star, star_with_disks, workload
-from .runner import DEFAULT_PROGRAM, simulate
+from .runner import DEFAULT_PROGRAM, Input, Preset, simulate
 from .tables import print_table_head, print_table_row
 
 LIMITS = {"mean_task_time_s": 0.01, "makespan_s": 0.03}
@@ -20,9 +20,10 @@ AT_ONCE = ("--set", "heartbeat=0")
 @dataclass(frozen=True)
 class Case:
     name: str
-    platform: str
+    platform: Input
     workload: str
     options: tuple[str, ...] = ()
+    reference: tuple[str, ...] = ("--model", "exact")
 
 
 def sort(maps: int, reduces: int, split: str, written: float = 0, skew: float = 0) -> str:
@@ -47,8 +48,28 @@ CASES = [
     Case("Mixed sizes, four sites", sites(4, 15), workload(*mixed_jobs(80, 2), gap_s=2), AT_ONCE),
 ]
 
-# The control: the exact model again, on hosts that map a millionth faster.
-NUDGED = ["--model", "exact", "--set", "map-speed=1.000001Gf"]
+
+def pooled(name: str, platform: Input, maps: int, reduces: int, split: str, work: str) -> Case:
+    """Too large for the exact model. The work is about the least with which fetches are pooled."""
+    sorting = workload(job(maps, reduces, split, "1Mf", work))
+    options = (*AT_ONCE, "--set", "map-speed=1Gf")
+    return Case(f"Pooled: {name}", platform, sorting, options, ("--set", "pooling=false"))
+
+
+def racks(count: int, racks_per_site: int) -> Preset:
+    shape = (f"sites={count}", f"racks-per-site={racks_per_site}")
+    return Preset("platform", "geo", (*shape, "cores=2", "host-bandwidth=1Gbps"))
+
+
+CASES += [
+    pooled("a star", star(400), 1600, 800, "64MiB", "13Gf"),
+    pooled("short flows", star(400), 1600, 400, "32kB", "13Mf"),
+    pooled("30 racks", racks(1, 30), 2400, 400, "64MiB", "100Gf"),
+    pooled("three sites, short flows", racks(3, 8), 2000, 300, "100kB", "1Gf"),
+]
+
+# The control: the reference again, on hosts that map a millionth faster.
+NUDGE = ("--set", "map-speed=1.000001Gf")
 
 
 @cache
@@ -58,15 +79,15 @@ def _summary(program: Path, case: Case, seed: int, variant: tuple[str, ...]) -> 
 
 
 def relative_errors(program: Path, case: Case, seed: int, variant: list[str]) -> dict[str, float]:
-    exact = _summary(program, case, seed, ("--model", "exact"))
+    reference = _summary(program, case, seed, case.reference)
     other = _summary(program, case, seed, tuple(variant))
-    return {key: other[key] / exact[key] - 1 for key in LIMITS}
+    return {key: other[key] / reference[key] - 1 for key in LIMITS}
 
 
 def compare(program: Path, case: Case, seeds: int) -> bool:
     fast, nudged = (
         [relative_errors(program, case, seed, variant) for seed in range(1, seeds + 1)]
-        for variant in (["--model", "fast"], NUDGED)
+        for variant in (["--model", "fast"], [*case.reference, *NUDGE])
     )
     means = {key: mean(errors[key] for errors in fast) for key in LIMITS}
     cells = []
@@ -79,12 +100,14 @@ def compare(program: Path, case: Case, seeds: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="?", default="", help="run the cases whose names hold this")
     parser.add_argument("--program", type=Path, default=DEFAULT_PROGRAM)
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     spread = ("worst", "control")
     print_table_head("Case", "Task time: mean", *spread, "Makespan: mean", *spread)
-    within = [compare(arguments.program, case, arguments.seeds) for case in CASES]
+    chosen = [case for case in CASES if arguments.only.lower() in case.name.lower()]
+    within = [compare(arguments.program, case, arguments.seeds) for case in chosen]
     return 0 if all(within) else 1
 
 

@@ -18,6 +18,7 @@ typedef enum {
     RANDOM_GENERATOR,
     RANDOM_TRAFFIC,
     RANDOM_NOISE,
+    RANDOM_SENDER,
 } Concern;
 
 typedef struct {

@@ -144,10 +144,12 @@ void activity_start(Kernel *kernel, Activity *activity)
     activity->kernel = kernel;
     activity->serial = kernel->activities_started++;
     kernel->activities_running++;
+    const int latencies = 1 + activity->extra_latencies;
+    activity->extra_latencies = 0;
     if (activity->use == USE_ROUTE && route_latency(&route) > 0 &&
         !kernel->sharing->handles_latency) {
         activity->latency = (Timer){.fire = begin_transfer, .owner = activity};
-        timer_set(kernel, &activity->latency, kernel->now + route_latency(&route));
+        timer_set(kernel, &activity->latency, kernel->now + route_latency(&route) * latencies);
     } else {
         kernel->sharing->start(kernel->sharing, activity, &route);
     }

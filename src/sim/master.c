@@ -2,9 +2,9 @@
 
 #include "sim/delays.h"
 #include "sim/heartbeat.h"
+#include "sim/map_outputs.h"
 #include "sim/namenode.h"
 #include "sim/plans.h"
-#include "sim/shuffle.h"
 #include "sim/slots.h"
 #include "sim/speculation.h"
 #include "sim/splits.h"
@@ -185,7 +185,7 @@ static void finish_task(Sim *sim, Attempt *attempt)
         return;
     }
     if (job->map_outputs)
-        map_outputs_add(sim, job, view->task, view->worker, attempt->size.output_bytes);
+        map_outputs_add(job->map_outputs, attempt);
     release_reduces_if_due(sim, job);
     if (job_maps_done(job)) {
         slots_note_maps_done(sim, job);

@@ -18,10 +18,11 @@ typedef struct Activity {
     Timer latency;
     Use use;
     int worker;
-    int peer;         /* the receiving worker, or the number of the disk */
-    double remaining; /* as of its last start or stop */
-    uint64_t serial;  /* orders those that end together, whatever the model */
-    void *handle;     /* the model's, while it holds the activity */
+    int peer;            /* the receiving worker, or the number of the disk */
+    int extra_latencies; /* of the next start, for a transfer that stands for several */
+    double remaining;    /* as of its last start or stop */
+    uint64_t serial;     /* orders those that end together, whatever the model */
+    void *handle;        /* the model's, while it holds the activity */
     struct Kernel *kernel;
     void (*done)(void *owner);
     void *owner;

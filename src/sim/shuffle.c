@@ -2,46 +2,25 @@
 
 #include "model/bitset.h"
 #include "model/permutation.h"
+#include "sim/map_outputs.h"
 #include "sim/move.h"
-#include "sim/namenode.h"
 #include "sim/worker.h"
 
 static const double ROUNDING = 1e-14;
-
-typedef struct {
-    int worker;
-    int last_copy; /* position + 1 of the latest copy that it holds, or 0 */
-    double bytes;  /* of its own maps, for all reduces together */
-} Source;
-
-/* A replica of a map's output on another worker than its writer. */
-typedef struct {
-    int source;
-    int previous; /* likewise, on the same worker */
-    double bytes;
-} Copy;
-
-struct MapOutputs {
-    Source *sources;
-    int source_count;
-    int *source_of_worker; /* position + 1 */
-    int *log;              /* the source of each finished map that has output */
-    int log_length;
-    GArray *copies;
-    GQueue hungry; /* copiers with nothing to fetch and a move to spare */
-};
 
 struct Copier {
     Deferred refill;
     Attempt *attempt;
     MapOutputs *outputs;
+    const Tally *served;
+    PoolClient *client; /* NULL unless the outputs are pooled */
     double fraction;
     double bytes_asked;
-    /* The reduce goes round the workers in one shuffled order. Drawing anew for each fetch would
+    /* The reduce goes round the sources in one shuffled order. Drawing anew for each fetch would
      * let the slightest shift in timing change every later choice, and with it the results. */
     Permutation order;
     int turn;
-    /* By rank in that order: workers with output that the reduce lacks, and those it is fetching
+    /* By rank in that order: sources with output that the reduce lacks, and those it is fetching
      * from. None is in both. */
     guint64 *ready, *busy;
     Move *idle_moves;
@@ -53,32 +32,6 @@ struct Copier {
     guint64 bits[];
 };
 
-static int most_sources(const Sim *sim, const JobRun *job)
-{
-    const int holders =
-        scenario_replicates(sim->scenario, job->spec, SLOTSIM_MAP) ? sim->placement.replication : 1;
-    return MIN(job->view.tasks[SLOTSIM_MAP] * holders, sim->cluster->worker_count);
-}
-
-MapOutputs *map_outputs_new(const Sim *sim, const JobRun *job)
-{
-    MapOutputs *outputs = g_new0(MapOutputs, 1);
-    outputs->sources = g_new(Source, most_sources(sim, job));
-    outputs->source_of_worker = g_new0(int, sim->cluster->worker_count);
-    outputs->log = g_new(int, job->view.tasks[SLOTSIM_MAP]);
-    outputs->copies = g_array_new(false, false, sizeof(Copy));
-    return outputs;
-}
-
-void map_outputs_free(MapOutputs *outputs)
-{
-    g_free(outputs->sources);
-    g_free(outputs->source_of_worker);
-    g_free(outputs->log);
-    g_array_unref(outputs->copies);
-    g_free(outputs);
-}
-
 static void set_hungry(Copier *copier, bool hungry)
 {
     if (hungry && !copier->is_hungry)
@@ -88,44 +41,14 @@ static void set_hungry(Copier *copier, bool hungry)
     copier->is_hungry = hungry;
 }
 
-static int source_of(MapOutputs *outputs, int worker)
-{
-    if (outputs->source_of_worker[worker] == 0) {
-        outputs->sources[outputs->source_count++] = (Source){.worker = worker};
-        outputs->source_of_worker[worker] = outputs->source_count;
-    }
-    return outputs->source_of_worker[worker] - 1;
-}
-
-void map_outputs_add(Sim *sim, JobRun *job, int map, int worker, double bytes)
-{
-    MapOutputs *outputs = job->map_outputs;
-    if (bytes > 0) {
-        const int source = source_of(outputs, worker);
-        outputs->sources[source].bytes += bytes;
-        outputs->log[outputs->log_length++] = source;
-
-        int holders[MOST_REPLICAS];
-        const int count = namenode_map_output(sim, job, map, worker, holders);
-        for (int i = 1; i < count; i++) {
-            Source *holder = &outputs->sources[source_of(outputs, holders[i])];
-            const Copy copy = {source, holder->last_copy, bytes};
-            holder->last_copy = (int)g_array_append_val(outputs->copies, copy)->len;
-        }
-    }
-    if (bytes > 0 || job_maps_done(job))
-        for (const GList *link = outputs->hungry.head; link; link = link->next)
-            deferred_request(&sim->kernel, &((Copier *)link->data)->refill);
-}
-
 int copier_width(const Sim *sim, const JobRun *job)
 {
-    return MIN((int)sim_setting(sim, SET_PARALLEL_COPIES), most_sources(sim, job));
+    return MIN((int)sim_setting(sim, SET_PARALLEL_COPIES), map_outputs_most_holders(sim, job));
 }
 
 static inline int rank_of(const Copier *copier, int source)
 {
-    return permutation_rank(&copier->order, copier->outputs->sources[source].worker);
+    return permutation_rank(&copier->order, copier->served->sources[source].origin);
 }
 
 /* A source that is being fetched from is looked at again when that fetch ends. */
@@ -139,12 +62,16 @@ static inline void note_new_output(Copier *copier, int source)
 static void claim_copies(Copier *copier)
 {
     const MapOutputs *outputs = copier->outputs;
-    const int own = outputs->source_of_worker[copier->attempt->view.worker] - 1;
-    for (int at = own < 0 ? 0 : outputs->sources[own].last_copy; at > copier->copies_read;) {
+    const int holder = tally_find(&outputs->by_worker, copier->attempt->view.worker);
+    const int own = outputs->pools ? OWN_SOURCE : holder;
+    int at = holder < 0 ? 0 : outputs->by_worker.sources[holder].last_copy;
+    while (at > copier->copies_read) {
         const Copy *copy = &g_array_index(outputs->copies, Copy, at - 1);
         copier->taken[copy->source] += copy->bytes;
         copier->taken[own] -= copy->bytes;
         note_new_output(copier, own);
+        if (outputs->pools)
+            pools_excuse(outputs->pools, copy->writer, copy->bytes * copier->fraction);
         at = copy->previous;
     }
     copier->copies_read = (int)outputs->copies->len;
@@ -156,12 +83,12 @@ static void catch_up(Copier *copier)
     if (copier->log_read == outputs->log_length)
         return;
     claim_copies(copier);
-    if (outputs->log_length - copier->log_read <= outputs->source_count) {
+    if (outputs->log_length - copier->log_read <= copier->served->count) {
         for (int entry = copier->log_read; entry < outputs->log_length; entry++)
             note_new_output(copier, outputs->log[entry]);
     } else {
-        for (int source = 0; source < outputs->source_count; source++)
-            if (outputs->sources[source].bytes > copier->taken[source])
+        for (int source = 0; source < copier->served->count; source++)
+            if (copier->served->sources[source].bytes > copier->taken[source])
                 note_new_output(copier, source);
     }
     copier->log_read = outputs->log_length;
@@ -172,8 +99,8 @@ static void release(Copier *copier, Move *move)
     const int rank = rank_of(copier, move->source);
     bitset_put(copier->busy, rank, false);
     /* Only a local fetch need look at `taken`, which has left the cache by now. */
-    const double taken = move->from == move->to ? copier->taken[move->source] : move->source_bytes;
-    bitset_put(copier->ready, rank, copier->outputs->sources[move->source].bytes > taken);
+    const double taken = move->from == move->to ? copier->taken[move->source] : move->source_taken;
+    bitset_put(copier->ready, rank, copier->served->sources[move->source].bytes > taken);
     move->next_idle = copier->idle_moves;
     copier->idle_moves = move;
     copier->fetching--;
@@ -184,8 +111,12 @@ static void fetch_advanced(void *owner)
     Move *move = owner;
     if (!move_advance(move))
         return;
-    release(move->attempt->copier, move);
-    deferred_request(&move->attempt->sim->kernel, &move->attempt->copier->refill);
+    Copier *copier = move->attempt->copier;
+    Kernel *kernel = &move->attempt->sim->kernel;
+    if (copier->client && move->from != move->to)
+        pool_client_learn(copier->client, (kernel->now - move->unbooked_since_s) / move->fetches);
+    release(copier, move);
+    deferred_request(kernel, &copier->refill);
 }
 
 /* -1 if no source is ready. */
@@ -198,10 +129,20 @@ static inline int next_ready_rank(const Copier *copier)
 
 static inline int source_at(const Copier *copier, int rank)
 {
-    return copier->outputs->source_of_worker[permutation_item(&copier->order, rank)] - 1;
+    return tally_find(copier->served, permutation_item(&copier->order, rank));
 }
 
-/* Takes everything that the source has for this reduce. */
+static inline PooledFetch plan_fetch(const Copier *copier, int source, double owed_bytes)
+{
+    const int origin = copier->served->sources[source].origin;
+    if (!copier->client)
+        return (PooledFetch){origin, 1, 1};
+    if (source == OWN_SOURCE)
+        return (PooledFetch){copier->attempt->view.worker, 1, 1};
+    return pool_client_fetch(copier->client, origin, owed_bytes);
+}
+
+/* Takes everything that a worker has for this reduce, or some of what a pool has. */
 static void fetch(Copier *copier, int rank)
 {
     bitset_put(copier->ready, rank, false);
@@ -213,13 +154,17 @@ static void fetch(Copier *copier, int rank)
     copier->idle_moves = move->next_idle;
     copier->fetching++;
 
-    const Source *source = &copier->outputs->sources[move->source];
+    const Source *source = &copier->served->sources[move->source];
     const double owed = source->bytes - copier->taken[move->source];
-    const double bytes = owed > source->bytes * ROUNDING ? owed * copier->fraction : 0;
-    copier->taken[move->source] = move->source_bytes = source->bytes;
+    const double owed_bytes = owed > source->bytes * ROUNDING ? owed * copier->fraction : 0;
+    const PooledFetch how = plan_fetch(copier, move->source, owed_bytes);
+    const double bytes = owed_bytes * how.part;
+    move->fetches = how.fetches;
+    move->network.extra_latencies = how.fetches - 1;
+    copier->taken[move->source] = move->source_taken = source->bytes - owed * (1 - how.part);
     copier->bytes_asked += bytes;
     const slotsim_attempt *reduce = &copier->attempt->view;
-    if (!move_start(move, copier->attempt, MOVE_SHUFFLE, source->worker, reduce->worker, bytes,
+    if (!move_start(move, copier->attempt, MOVE_SHUFFLE, how.sender, reduce->worker, bytes,
                     reduce->task, fetch_advanced))
         release(copier, move);
 }
@@ -243,20 +188,23 @@ static void refill(void *owner)
 Copier *copier_new(Attempt *attempt)
 {
     const JobRun *job = attempt->job;
-    const size_t sources = (size_t)most_sources(attempt->sim, job);
+    const Tally *served = job->map_outputs->served;
+    Pools *pools = job->map_outputs->pools;
     /* Very short permutations of this kind would be far from uniform. */
-    const int bits = MAX((int)g_bit_storage((gulong)attempt->sim->cluster->worker_count), 6);
+    const int bits = MAX((int)g_bit_storage((gulong)served->origins), 6);
     const size_t words = bitset_words(1 << bits);
     Copier *copier = g_malloc0(sizeof *copier + 2 * words * sizeof(guint64));
     *copier = (Copier){
         .refill = {.run = refill, .owner = copier},
         .attempt = attempt,
         .outputs = job->map_outputs,
+        .served = served,
+        .client = pools ? pool_client_new(pools, attempt) : NULL,
         .fraction = job_reduce_fraction(job->spec, attempt->view.task),
         .order = permutation_new(bits, sim_random(attempt->sim, RANDOM_FETCH_ORDER, job->view.id,
                                                   attempt->view.task, 0)),
-        .hunger.data = copier,
-        .taken = g_new0(double, sources),
+        .hunger.data = &copier->refill,
+        .taken = g_new0(double, served->room),
         .busy = copier->bits + words,
         .ready = copier->bits,
     };
@@ -281,6 +229,7 @@ void copier_pause(Copier *copier)
 void copier_free(Copier *copier)
 {
     copier_pause(copier);
+    g_free(copier->client);
     g_free(copier->taken);
     g_free(copier);
 }
@@ -288,16 +237,4 @@ void copier_free(Copier *copier)
 double copier_bytes_asked(const Copier *copier)
 {
     return copier->bytes_asked;
-}
-
-bool slotsim_map_output_at(const slotsim_context *sim G_GNUC_UNUSED, const slotsim_job *job,
-                           int index, int *worker, double *part)
-{
-    const JobRun *run = (const JobRun *)job;
-    if (!run->map_outputs || index < 0 || index >= run->map_outputs->source_count)
-        return false;
-    *worker = run->map_outputs->sources[index].worker;
-    *part =
-        run->map_outputs->sources[index].bytes / run->spec->phases[SLOTSIM_MAP].total.output_bytes;
-    return true;
 }

@@ -1,14 +1,8 @@
-/* The shuffle. A job keeps a running total of map output for each worker, and each running reduce
- * how much of it it has taken, so nothing is stored for a pair of map and reduce. */
+/* The shuffle, as a reduce does it. */
 #ifndef SIM_SHUFFLE_H
 #define SIM_SHUFFLE_H
 
 #include "sim/state.h"
-
-MapOutputs *map_outputs_new(const Sim *sim, const JobRun *job);
-void map_outputs_free(MapOutputs *outputs);
-/* Call for every map, once it counts as done. */
-void map_outputs_add(Sim *sim, JobRun *job, int map, int worker, double bytes);
 
 /* How many fetches a reduce of this job can run at once. */
 int copier_width(const Sim *sim, const JobRun *job);

@@ -60,7 +60,8 @@ typedef struct Move {
     double bytes;
     int unfinished;      /* of the two activities */
     int source;          /* of a fetch, among the job's map outputs */
-    double source_bytes; /* what that source had when the fetch began */
+    int fetches;         /* that it stands for */
+    double source_taken; /* of that source's bytes, this fetch included */
     struct Move *next_idle;
     bool is_reserved;         /* its network part runs on a booking, if one can be had */
     slotsim_booking *booking; /* while it does */
