@@ -1,31 +1,16 @@
 /* slotsim sweep */
-#include <math.h>
-
 #include "cli/cli.h"
-#include "cli/terminal.h"
+#include "cli/sweep_output.h"
 #include "experiment/sweep/folder.h"
-#include "experiment/sweep/results.h"
 #include "experiment/sweep/slurm.h"
 #include "output/text.h"
 #include "report/report.h"
 
 #define THIS_PROGRAM "/proc/self/exe"
 
-enum { NO_TASK = -1, MOST_LEVELS_SHOWN = 8 };
+enum { NO_TASK = -1 };
 
 static const slotsim_parameter TASK_PARAMETER = {"--slurm-task", SLOTSIM_COUNT, .max = G_MAXINT};
-
-typedef struct {
-    /* The paths are absolute, since the plan leaves the current folder. */
-    char *experiment, *folder;
-    char *folder_as_given;
-    gboolean dry_run, slurm, force, json;
-    PoolBounds bounds;
-    int task;
-    Plan *plan;
-    Journal *journal;
-    Tally before;
-} Sweep;
 
 static void sweep_clear(Sweep *sweep)
 {
@@ -100,85 +85,6 @@ static bool take_up_journal(Sweep *sweep, GPtrArray *notices, GError **error)
     return true;
 }
 
-static Readable count_text(int count)
-{
-    return units_format(count, SLOTSIM_COUNT);
-}
-
-static void print_factor(const Factor *factor)
-{
-    g_autoptr(GString) levels = g_string_new(NULL);
-    for (guint i = 0; i < MIN(factor->levels->len, MOST_LEVELS_SHOWN); i++)
-        g_string_append_printf(levels, " %s", factor_level(factor, i)->name);
-    print_row(stdout, "Factor", "%s, %s:%s%s", factor->name,
-              counted(factor->levels->len, "level").text, levels->str,
-              factor->levels->len > MOST_LEVELS_SHOWN ? " ..." : "");
-}
-
-/* Rows that take the result of another run. */
-static int shared_runs(const Sweep *sweep)
-{
-    return sweep->plan->runs - sweep->before.succeeded - sweep->before.missing;
-}
-
-static void print_json(const Sweep *sweep, json_t *more)
-{
-    g_autoptr(json_t) object = plan_to_json(sweep->plan);
-    json_object_set_new(object, "shared", json_integer(shared_runs(sweep)));
-    json_object_set_new(object, "reused", json_integer(sweep->before.succeeded));
-    json_object_update_new(object, more);
-    json_print(object, stdout);
-}
-
-static void print_runs(const Sweep *sweep)
-{
-    const Plan *plan = sweep->plan;
-    print_row(stdout, "Runs", "%s: %s on %s", count_text(plan->runs).text,
-              counted(plan->treatments->len, "treatment").text,
-              counted(plan->design->seeds, "seed").text);
-    if (shared_runs(sweep) > 0)
-        print_row(stdout, "Shared", "%s, which come to the same as others",
-                  count_text(shared_runs(sweep)).text);
-    print_row(stdout, "Reused", "%s", count_text(sweep->before.succeeded).text);
-}
-
-static void present_plan(const Sweep *sweep)
-{
-    if (sweep->json) {
-        print_json(sweep, json_pack("{si}", "to_run", sweep->before.missing));
-        return;
-    }
-    const Design *design = sweep->plan->design;
-    for (guint i = 0; i < design->factors->len; i++)
-        print_factor(design_factor(design, i));
-    print_runs(sweep);
-    print_row(stdout, "To run", "%s", count_text(sweep->before.missing).text);
-}
-
-static void present_outcome(const Sweep *sweep, const Outcome *outcome, const PoolUse *use)
-{
-    g_autofree char *table = g_build_filename(sweep->folder_as_given, "results.csv", NULL);
-    const int ran = sweep->before.missing - journal_tally(sweep->journal).missing;
-    const bool measured = use->most_at_once > 0;
-    if (sweep->json) {
-        print_json(
-            sweep,
-            json_pack("{si si so so so}", "ran", ran, "failed", outcome->failed, "most_at_once",
-                      json_quantity(measured ? (double)use->most_at_once : NAN, SLOTSIM_COUNT),
-                      "peak_bytes", json_quantity(measured ? use->peak_bytes : NAN, SLOTSIM_BYTES),
-                      "results", json_text(table)));
-        return;
-    }
-    print_runs(sweep);
-    if (measured)
-        print_row(stdout, "Ran", "%s, up to %d at a time; the largest took %s",
-                  count_text(ran).text, use->most_at_once,
-                  units_format(use->peak_bytes, SLOTSIM_BYTES).text);
-    else
-        print_row(stdout, "Ran", "%s", count_text(ran).text);
-    print_row(stdout, "Results", "%s", table);
-}
-
 typedef struct {
     const Sweep *sweep;
     Terminal terminal;
@@ -187,21 +93,7 @@ typedef struct {
 static bool show_progress(void *self, const Progress *progress G_GNUC_UNUSED)
 {
     Attendance *attendance = self;
-    const double elapsed_s = terminal_elapsed_s(&attendance->terminal);
-    const Tally now = journal_tally(attendance->sweep->journal);
-    const int ended = now.succeeded + now.failed,
-              fresh = ended - attendance->sweep->before.succeeded;
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%3d%%  %s of %s in %s", 100 * ended / (ended + now.missing),
-                    count_text(ended).text, counted(ended + now.missing, "run").text,
-                    units_format(round(elapsed_s), SLOTSIM_SECONDS).text);
-    if (now.failed > 0)
-        g_string_append_printf(line, ", %s failed", count_text(now.failed).text);
-    if (fresh > 0)
-        g_string_append_printf(
-            line, ", about %s left",
-            units_format(ceil(elapsed_s / fresh * now.missing), SLOTSIM_SECONDS).text);
-    return terminal_show(&attendance->terminal, "%s", line->str);
+    return sweep_show_progress(attendance->sweep, &attendance->terminal);
 }
 
 static void announce(void *attendance, const char *news)
@@ -247,7 +139,7 @@ static void conduct(Sweep *sweep, GPtrArray *notices, GError **error)
         !results_write(sweep->plan, sweep->journal, sweep->folder, &outcome, notices, error))
         return;
     cli_flush_notices(notices);
-    present_outcome(sweep, &outcome, &use);
+    sweep_print_outcome(sweep, &outcome, &use);
     fflush(stdout);
     if (!report_write(sweep->folder, error))
         return;
@@ -257,7 +149,8 @@ static void conduct(Sweep *sweep, GPtrArray *notices, GError **error)
     if (outcome.failed > 0)
         fail(error, outcome.input_faults == sweep->plan->runs ? FAULT_INPUT : FAULT_RUN,
              "%s of %s failed; results.csv says why, and the same command tries them again",
-             count_text(outcome.failed).text, counted(sweep->plan->runs, "run").text);
+             units_format(outcome.failed, SLOTSIM_COUNT).text,
+             counted(sweep->plan->runs, "run").text);
 }
 
 void command_sweep(char **arguments, GPtrArray *notices, GError **error)
@@ -274,5 +167,5 @@ void command_sweep(char **arguments, GPtrArray *notices, GError **error)
     else if (!sweep.dry_run)
         conduct(&sweep, notices, error);
     else if (take_up_journal(&sweep, notices, error))
-        present_plan(&sweep);
+        sweep_print_plan(&sweep);
 }
