@@ -189,7 +189,7 @@ Calibration *calibrate(const CalibrationRequest *request, GPtrArray *notices, GE
             return NULL;
     calibration->fit = fit_new(calibration->cases[CASES_FITTED].evidence);
     calibration_note_doubts(calibration, notices);
-    g_auto(InterruptionHold) hold = interruptions_hold();
+    HOLD_INTERRUPTIONS;
     g_autoptr(ResultFolder) folder = result_folder_open(request->folder, request->force, error);
     const bool done = folder && result_folder_expect_runs(folder, RUNS, error) &&
                       write_and_run(calibration, &files, folder, notices, error);

@@ -144,7 +144,7 @@ Plugin *plugin_open(const char *path, GError **error)
     plugin->file = g_intern_string(path);
     plugin->sha256 = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
     /* Loading runs the library's own code, and follows its pointers, so a child goes first. */
-    g_auto(InterruptionHold) hold = interruptions_hold();
+    HOLD_INTERRUPTIONS;
     Plugin copy = *plugin;
     if (!isolate(&(Scenario){0}, &(Isolated){try_loading, &copy, sizeof copy}, &UNTIL_INTERRUPTED,
                  error) ||

@@ -152,7 +152,7 @@ bool run_platform_check(const Cluster *cluster, GPtrArray *notices, GError **err
     const Scenario scenario = {.cluster = cluster};
     bool loaded = false;
     g_autoptr(GError) fault = NULL;
-    g_auto(InterruptionHold) hold = interruptions_hold();
+    HOLD_INTERRUPTIONS;
     if (isolate(&scenario, &(Isolated){check_platform, &loaded, sizeof loaded}, &UNTIL_INTERRUPTED,
                 &fault))
         return true;

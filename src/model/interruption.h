@@ -19,6 +19,8 @@ InterruptionHold interruptions_hold(void);
 /* One that waits then takes effect, unless an outer hold remains. */
 void interruptions_release(const InterruptionHold *hold);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InterruptionHold, interruptions_release)
+/* Until the end of the block. */
+#define HOLD_INTERRUPTIONS G_GNUC_UNUSED g_auto(InterruptionHold) hold = interruptions_hold()
 /* Ends every hold, in a child that is about to run another program. */
 void interruptions_release_all(void);
 

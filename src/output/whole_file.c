@@ -25,7 +25,7 @@ bool write_whole_file(const char *path, const char *text, bool force, GError **e
     if (access(folder, W_OK) != 0)
         return fail(error, FAULT_INPUT, "cannot write %s: %s; choose another place for -o", path,
                     g_strerror(errno));
-    g_auto(InterruptionHold) hold = interruptions_hold();
+    HOLD_INTERRUPTIONS;
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
            fail(error, FAULT_RUN, "cannot write %s: %s", path, cause->message);

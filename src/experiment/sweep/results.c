@@ -191,7 +191,7 @@ static bool write_files(const Gathering *gathering, const char *folder, GError *
     g_autofree char *partial = g_build_filename(folder, PARTIAL, NULL);
     g_autofree char *table = g_build_filename(folder, "results.csv", NULL);
     g_autofree char *description = g_build_filename(folder, "sweep.json", NULL);
-    g_auto(InterruptionHold) hold = interruptions_hold();
+    HOLD_INTERRUPTIONS;
     if (!write_table(gathering, folder, error)) {
         g_unlink(partial);
         return false;
