@@ -151,6 +151,13 @@ class PageTest(BrowserTest, ReportTest):
             }"""
         )
 
+    def test_work_that_vanished_is_told(self):
+        self.slotsim("run", *SITES, "-o", "out")
+        path = self.folder / "out/summary.json"
+        path.write_text(json.dumps({**json.loads(path.read_text()), "vanished_work_ratio": 0.25}))
+        self.open()
+        self.assertIn("fifo left out 25% of the work", self.text(".failure"))
+
     def test_the_verdict(self):
         def headline(**schedulers):
             """Each scheduler has (profit, on-time share, mean job time) for seeds 2 and up."""

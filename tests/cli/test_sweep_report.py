@@ -4,7 +4,7 @@ import json
 import re
 
 from browser import BrowserTest
-from sweeps import GENERATED, SMALL, SweepTest
+from sweeps import GENERATED, HEAD, SMALL, SweepTest
 
 MARKUP = "</script><b>x"
 # Makespans by load, scheduler and seed. The seeds' means are 15 and 25 for a, and 30 and 44 for b.
@@ -96,6 +96,16 @@ class Page(BrowserTest, SweepReport):
         self.assertEqual(len(self.browser.texts("canvas")), 2)
         for index in range(len(self.browser.texts("option"))):
             self.choose(index)
+
+    def test_a_winner_that_let_work_vanish(self):
+        self.sweep(
+            HEAD + "platform = paper:servers=4\nmodel = paper\n"
+            "workload = paper:workflows=1,min-jobs=12,max-jobs=12\n"
+            "[merging whole]\nscheduler = ws\n[merging lossy]\nscheduler = ws:accounting=paper\n"
+        )
+        self.open()
+        self.assertEqual(self.browser.texts("h1"), ["lossy has the lowest RDI"])
+        self.assertRegex(self.browser.texts(".failure")[0], r"lossy left out [\d.]+% of the work")
 
     def test_a_sweep_without_factors(self):
         self.sweep(GENERATED)

@@ -205,4 +205,8 @@ function showAnswer(data) {
         `${name} failed in ${failures} of ${counted(seeds, "run")}: ${error}`,
       ),
     );
+  for (const scheduler of schedulers) {
+    const {mean} = figureOf(scheduler, "vanished_work_ratio");
+    if (mean !== null) header.append(vanishedWork(scheduler.name, mean));
+  }
 }

@@ -34,18 +34,19 @@ const describeCell = (division, cell) => [
   counted(cell.runs, "run"),
 ];
 
+const rankedName = cell =>
+  cell.levels
+    .map((_, i) => levelName(ranking, cell, i))
+    .filter((_, i) => cell.levels[i] >= 0)
+    .join(" / ");
+
 function describeWinner() {
-  const [first, second] = ranking.cells;
-  const name = cell =>
-    cell.levels
-      .map((_, i) => levelName(ranking, cell, i))
-      .filter((_, i) => cell.levels[i] >= 0)
-      .join(" / ");
+  const [first, second] = ranking.cells.map(rankedName);
   const [lead, interval] = ranking.lead ?? [null];
   if (lead === null) return [`${amount(data.runs - data.failed)} of ${counted(data.runs, "run")} finished`, ""];
-  if (Math.abs(lead) < 1e-9) return [`${name(first)} and ${name(second)} tie for the lowest RDI`, ""];
-  const gap = `Seed by seed, it leads ${name(second)} by ${amount(lead)} points`;
-  const claim = `${name(first)} has the lowest RDI`;
+  if (Math.abs(lead) < 1e-9) return [`${first} and ${second} tie for the lowest RDI`, ""];
+  const gap = `Seed by seed, it leads ${second} by ${amount(lead)} points`;
+  const claim = `${first} has the lowest RDI`;
   if (interval === null) return [claim, `${gap}. One seed gives no interval.`];
   return lead > interval
     ? [claim, `${gap}, beyond the 95% interval of ±${amount(interval)}.`]
@@ -92,6 +93,9 @@ function showAnswer() {
       : "",
   ];
   header.append(note(notes.join(" ")));
+  const [best] = ranking.cells,
+    [vanished] = best?.figures[data.figures.indexOf(sweep.figures.vanished_work_ratio)] ?? [null];
+  if (vanished !== null) header.append(vanishedWork(rankedName(best) || "The scheduler", vanished));
   const failure = text => header.append(element("p", {className: "failure"}, text));
   if (data.failed)
     failure(

@@ -34,6 +34,12 @@ function element(tag, properties, ...children) {
 
 const button = (label, onclick) => element("button", {type: "button", onclick}, label);
 const note = text => element("p", {className: "note"}, text);
+const vanishedWork = (name, share) =>
+  element(
+    "p",
+    {className: "failure"},
+    `${name} left out ${percent(share)} of the work, merging by the paper's accounting.`,
+  );
 
 function showSection(id) {
   const section = document.getElementById(id);
