@@ -307,6 +307,13 @@ double slotsim_bandwidth(slotsim_context *sim, int worker);
 double slotsim_route_bandwidth(slotsim_context *sim, int from, int to);
 /* The same, whatever a profile has done to it. */
 double slotsim_declared_route_bandwidth(slotsim_context *sim, int from, int to);
+/* Declared, of the narrowest link that two transfers, from[i] to to[i], would have to share;
+ * INFINITY if none. */
+double slotsim_common_bandwidth(slotsim_context *sim, const int from[2], const int to[2]);
+/* False under the paper model, in which tasks never slow each other. */
+bool slotsim_shares_links(const slotsim_context *sim);
+/* Whether no task can take less than its slotsim_duration: under the paper model, without noise. */
+bool slotsim_estimates_are_floors(const slotsim_context *sim);
 slotsim_task_cost slotsim_estimate(const slotsim_context *sim, const slotsim_job *job,
                                    slotsim_phase phase, int task);
 /* The workers on which a task would need no fetch, if what precedes it runs as planned: for a

@@ -205,6 +205,34 @@ double slotsim_declared_route_bandwidth(slotsim_context *sim, int from, int to)
     return narrowest(sim, from, to, true);
 }
 
+double slotsim_common_bandwidth(slotsim_context *sim, const int from[2], const int to[2])
+{
+    double latency_s = 0, bandwidth = INFINITY;
+    for (int i = 0; i < 2; i++)
+        if (!may_ask_of_worker(sim, from[i]) || !may_ask_of_worker(sim, to[i]))
+            return INFINITY;
+    const Path first = controller_path(sim, from[0], to[0], &latency_s);
+    g_autofree int *links = g_memdup2(first.links, (size_t)first.count * sizeof *links);
+    const Path second = controller_path(sim, from[1], to[1], &latency_s);
+    for (int i = 0; i < first.count; i++) {
+        const Link *link = links_at(&sim->kernel.links, links[i]);
+        for (int k = 0; k < second.count; k++)
+            if (second.links[k] == links[i] && link->shared)
+                bandwidth = MIN(bandwidth, link->declared_bandwidth);
+    }
+    return bandwidth;
+}
+
+bool slotsim_shares_links(const slotsim_context *sim)
+{
+    return sim->scenario->model != MODEL_PAPER;
+}
+
+bool slotsim_estimates_are_floors(const slotsim_context *sim)
+{
+    return !slotsim_shares_links(sim) && sim_setting(sim, SET_NOISE) == 0;
+}
+
 int slotsim_queue_count(const slotsim_context *sim)
 {
     return (int)sim->scenario->scheduler->queues->list->len;

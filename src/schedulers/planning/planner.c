@@ -2,27 +2,36 @@
 
 #include <math.h>
 
+Nominal nominal_of(slotsim_context *sim)
+{
+    const int count = slotsim_worker_count(sim);
+    Nominal nominal = {.slots = 1};
+    double slots[SLOTSIM_PHASES] = {0};
+    for (int index = 0; index < count; index++) {
+        const slotsim_worker *worker = slotsim_get_worker(sim, index);
+        nominal.bandwidth += slotsim_bandwidth(sim, index) / count;
+        for (int phase = 0; phase < SLOTSIM_PHASES; phase++) {
+            nominal.speed[phase] += worker->speed[phase] * worker->slots[phase];
+            slots[phase] += worker->slots[phase];
+        }
+    }
+    for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
+        nominal.speed[phase] = slots[phase] > 0 ? nominal.speed[phase] / slots[phase] : INFINITY;
+    return nominal;
+}
+
 void planner_init(Planner *planner, slotsim_context *sim, Goal goal, bool fills_gaps)
 {
     const int count = slotsim_worker_count(sim);
     g_autofree slotsim_worker *workers = g_new(slotsim_worker, count);
     g_autofree double *bandwidths = g_new(double, count);
-    Nominal nominal = {.slots = 1};
-    double slots[SLOTSIM_PHASES] = {0};
     for (int index = 0; index < count; index++) {
-        const slotsim_worker worker = workers[index] = *slotsim_get_worker(sim, index);
+        workers[index] = *slotsim_get_worker(sim, index);
         bandwidths[index] = slotsim_bandwidth(sim, index);
-        nominal.bandwidth += bandwidths[index] / count;
-        for (int phase = 0; phase < SLOTSIM_PHASES; phase++) {
-            nominal.speed[phase] += worker.speed[phase] * worker.slots[phase];
-            slots[phase] += worker.slots[phase];
-        }
     }
-    for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
-        nominal.speed[phase] = slots[phase] > 0 ? nominal.speed[phase] / slots[phase] : INFINITY;
     *planner = (Planner){.timetable = timetable_new(workers, bandwidths, count, goal, fills_gaps),
                          .goal = goal,
-                         .nominal = nominal,
+                         .nominal = nominal_of(sim),
                          .arrivals = g_array_new(false, false, sizeof(int)),
                          .jobs = g_array_new(false, false, sizeof(int)),
                          .keys = g_array_new(false, false, sizeof(double))};
@@ -233,4 +242,24 @@ void outline_clear(Outline *outline)
     graph_free(outline->graph);
     g_free(outline->jobs);
     g_free(outline->shapes);
+}
+
+typedef struct {
+    slotsim_context *sim;
+    const Outline *outline;
+} Merger;
+
+static void merge(void *self, const int *nodes, int count, const JobShape *merged)
+{
+    const Merger *merger = self;
+    g_autofree int *chain = g_new(int, count);
+    for (int i = 0; i < count; i++)
+        chain[i] = merger->outline->jobs[nodes[i]];
+    slotsim_merge_jobs(merger->sim, chain, count, merged->phases);
+}
+
+void convert_workflow(slotsim_context *sim, int workflow, const Conversion *conversion)
+{
+    g_auto(Outline) outline = outline_of(sim, workflow);
+    convert(outline.graph, outline.shapes, conversion, merge, &(Merger){sim, &outline});
 }

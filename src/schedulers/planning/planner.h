@@ -8,13 +8,16 @@
 
 typedef struct {
     Timetable *timetable;
-    Nominal nominal; /* the means over all slots */
+    Nominal nominal;
     Goal goal;
     bool first_replica_only;
     int most_quoted;     /* workers that are quoted for one task; 0 plans without reservations */
     GArray *arrivals;    /* workflows that have no plan yet */
     GArray *jobs, *keys; /* the list */
 } Planner;
+
+/* The means over all slots, for a job that can count on one. */
+Nominal nominal_of(slotsim_context *sim);
 
 void planner_init(Planner *planner, slotsim_context *sim, Goal goal, bool fills_gaps);
 void planner_clear(Planner *planner);
@@ -62,5 +65,8 @@ typedef struct {
 Outline outline_of(const slotsim_context *sim, int workflow);
 void outline_clear(Outline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outline, outline_clear)
+
+/* Call from workflow_arrived. Merges the jobs that the conversion puts together. */
+void convert_workflow(slotsim_context *sim, int workflow, const Conversion *conversion);
 
 #endif

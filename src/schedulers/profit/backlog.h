@@ -1,0 +1,34 @@
+/* The stages of one phase that have tasks to start, by urgency: a sorted shortlist that slots
+ * choose from, and a heap behind it. */
+#ifndef PROFIT_BACKLOG_H
+#define PROFIT_BACKLOG_H
+
+#include "schedulers/profit/account.h"
+
+/* Each has a seat: one bit of a word. */
+enum { SHORTLIST = 32 };
+
+typedef struct {
+    const slotsim_context *sim;
+    Stage *shortlist[SHORTLIST]; /* the least keys first */
+    int count;
+    Heap rest;
+    guint64 seats;    /* those taken */
+    guint64 *holds;   /* by worker: the seats of the stages of which it may hold a pending split */
+    int64_t version;  /* grows whenever a worker that wanted nothing might think again */
+    int64_t *refused; /* by worker: the version of which it wanted nothing */
+    int64_t pending;  /* tasks */
+    double task_s;    /* a running mean of those started; 0 before the first */
+} Backlog;
+
+void backlog_init(Backlog *backlog, const slotsim_context *sim);
+void backlog_clear(Backlog *backlog);
+
+void backlog_add(Backlog *backlog, Stage *stage);
+/* A task of the stage at this place of the shortlist has started. After its last, the stage goes.
+ */
+void backlog_note_start(Backlog *backlog, int position, double task_s);
+/* Call when targets or tiers have changed. */
+void backlog_rekey(Backlog *backlog);
+
+#endif
