@@ -12,7 +12,7 @@ static const double MOST_MARKUP = 1e3;
 
 /* No task starts behind a link with a greater load: it would only slow more urgent ones. A trunk
  * gets more, since tasks use it in bursts. */
-static const double MOST_LINK_LOAD = 1;
+static const double MOST_LINK_LOAD = 0.9;
 static const double MOST_TRUNK_LOAD = 2;
 /* The part of those loads that is open to workflows without a deadline. */
 static const double UNDATED_LOAD = 0.4;
