@@ -45,12 +45,27 @@ static void free_choice(void *choice)
     scheduler_choice_free(choice);
 }
 
+/* A plug-in that began as a copy of another often keeps its name. */
+static void note_namesake(const GPtrArray *earlier, const SchedulerChoice *choice,
+                          GPtrArray *notices)
+{
+    for (guint i = 0; choice->plugin && i < earlier->len; i++) {
+        const SchedulerChoice *other = earlier->pdata[i];
+        if (other->plugin && other->plugin->file != choice->plugin->file &&
+            g_str_equal(other->label, choice->label))
+            notice(notices,
+                   "%s and %s are both called '%s' in the results; give each a .name of its own",
+                   other->plugin->file, choice->plugin->file, choice->label);
+    }
+}
+
 static bool choose_schedulers(slotsim_results *results, const char *const *names, Call *call)
 {
     for (; *names; names++) {
         SchedulerChoice *choice = scheduler_choose(*names, &call->error);
         if (!choice)
             return false;
+        note_namesake(results->schedulers, choice, call->notices);
         g_ptr_array_add(results->schedulers, choice);
         for (guint i = 0; choice->queues && i < choice->queues->notices->len; i++)
             notice(call->notices, "%s", (const char *)choice->queues->notices->pdata[i]);

@@ -8,9 +8,10 @@
 
 /* summary.json goes in last and out first: while it is there, the others belong to it. */
 static const char *const RESULT_FILES[] = {
-    "workflows.csv", "jobs.csv",   "tasks.csv",   "reservations.csv", "links.csv",   "link_use.csv",
-    "hosts.csv",     "sites.csv",  "power.csv",   "groups.csv",       "trace.paje",  "trace.json",
-    "compare.csv",   "sweep.json", "report.html", "manifest.json",    "summary.json"};
+    "workflows.csv", "jobs.csv",     "tasks.csv",     "reservations.csv",
+    "links.csv",     "link_use.csv", "hosts.csv",     "sites.csv",
+    "power.csv",     "groups.csv",   "trace.paje",    "trace.json",
+    "compare.csv",   "report.html",  "manifest.json", "summary.json"};
 
 #define RUNS_FOLDER "runs"
 
@@ -39,10 +40,19 @@ static bool check_folder_or_absent(const char *path, GError **error)
            fail(error, FAULT_INPUT, "%s is a file; choose another folder for -o", path);
 }
 
+/* Its table and journal would stay, beside a result that keeps the sweep from resuming. */
+static bool check_no_sweep(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "sweep.json", NULL);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           fail(error, FAULT_INPUT, "%s holds a sweep; choose another folder for -o", folder);
+}
+
 static bool check_vacant(const ResultFolder *folder, GError **error)
 {
     g_autofree char *runs = g_build_filename(folder->path, RUNS_FOLDER, NULL);
-    bool vacant = check_files_vacant(folder->path, folder->force, error) &&
+    bool vacant = check_no_sweep(folder->path, error) &&
+                  check_files_vacant(folder->path, folder->force, error) &&
                   (folder->runs == 0 || check_folder_or_absent(runs, error));
     for (int run = 1; vacant && run <= folder->runs; run++) {
         g_autofree char *path = result_folder_run_path(folder->path, run);

@@ -65,6 +65,11 @@ class Tutorial(PluginTest):
         self.assertEqual(self.json("schedulers", plugin)[0]["parameters"][0]["name"], "haste")
         self.refused(["run", *SMALL, "-s", f"{plugin}:hast=1"], "did you mean 'haste'")
 
+    def test_a_copy_that_keeps_its_name_gets_a_notice(self):
+        first, copy = (self.build(TUTORIAL.read_text(), name) for name in ("a.so", "b.so"))
+        said = self.slotsim("compare", *SMALL, "-s", first, "-s", copy).stderr
+        self.assertIn("./a.so and ./b.so are both called 'urgent'", said)
+
     def test_it_passes_the_invariant_suite(self):
         self.build(TUTORIAL.read_text())
         counts = self.json("check", "-s", "mine.so", "--scenarios", "4")

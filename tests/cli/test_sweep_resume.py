@@ -179,7 +179,7 @@ class Reruns(SweepTest):
         self.refused(["sweep", study, "-o", "."], "--force")
         self.assertEqual(self.table("."), b"mine")
         self.slotsim("sweep", study, "-o", ".", "--force")
-        self.refused([*run, "."], "--force")
+        self.refused([*run, ".", "--force"], "holds a sweep")
 
 
 class Plugins(SweepTest):
