@@ -100,9 +100,11 @@ const isCalibration = schedulers => schedulers.map(each => each.name).join() ===
 function describeCalibration(schedulers) {
   const [recorded, simulated] = schedulers.map(each => each.summary.mean_job_time_s);
   const error = simulated / recorded - 1;
+  const caution =
+    schedulers[0].summary.jobs > 1 ? " Their errors may cancel in the mean; see each below." : "";
   return [
     `The simulated mean job time is ${(100 * Math.abs(error)).toFixed(1)}% ${error < 0 ? "below" : "above"} the recorded`,
-    `${seconds(simulated)} against ${seconds(recorded)}. These jobs were part of the fit.`,
+    `${seconds(simulated)} against ${seconds(recorded)}. These jobs were part of the fit.${caution}`,
   ];
 }
 
