@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -22,15 +23,25 @@ class Measurement:
         return json.loads(self.output)
 
 
-def measure(command: Sequence[str | Path]) -> Measurement:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+class OutOfTime(Exception):
+    pass
+
+
+def measure(command: Sequence[str | Path], most_cpu_s: int = resource.RLIM_INFINITY) -> Measurement:
+    def limit() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (most_cpu_s, most_cpu_s))
+
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=limit) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
+    cpu_s = usage.ru_utime + usage.ru_stime
+    if process.returncode != 0 and 0 < 0.9 * most_cpu_s < cpu_s:
+        raise OutOfTime()
     if process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Measurement(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Measurement(output, cpu_s, usage.ru_maxrss / 1024)
 
 
 @dataclass(frozen=True)
