@@ -18,7 +18,7 @@ def _parents(task: int) -> set[int]:
 
 
 def swim(scale: int) -> str:
-    return "".join(f"job{i}\t{i}\t1\t{i % 97}00000000\t{i % 13}000000\t500\n" for i in _items(scale))
+    return "".join(f"job{i}\t{i}\t1\t{i % 97}00000000\t{i % 13}000000\t5\n" for i in _items(scale))
 
 
 def dax(scale: int) -> str:
@@ -49,13 +49,15 @@ def patterson(scale: int) -> str:
 
 def rumen(scale: int) -> str:
     def task(i: int) -> object:
-        times = {"startTime": 2000 + i, "finishTime": 9000 + i}
+        times: dict[str, object] = {"startTime": 2000 + i, "finishTime": 9000 + i}
         attempt = {"hostName": f"/rack/h{i % 50}", "result": "SUCCESS", **times}
         return {"taskType": "MAP", "taskStatus": "SUCCESS", "attempts": [attempt], **times}
 
     def one_job(number: int) -> str:
-        facts = {"jobID": f"job_1_{number}", "outcome": "SUCCESS", "submitTime": 1000}
-        return json.dumps({**facts, "mapTasks": [task(i) for i in range(100)], "reduceTasks": []})
+        maps = [task(i) for i in range(100)]
+        return json.dumps(
+            {"jobID": f"job_1_{number}", "outcome": "SUCCESS", "submitTime": 1000, "mapTasks": maps}
+        )
 
     return "\n".join(map(one_job, range(10 * scale)))
 

@@ -1,24 +1,34 @@
 /* Every scheduler under every model against the invariant suite, and the suite against forgeries.
- * SLOTSIM_SCENARIOS raises the number of random scenarios. */
+ * SLOTSIM_SCENARIOS and SLOTSIM_COMBINATIONS set how many are tried. */
 #include "generate/scenarios.h"
 #include "output/invariants.h"
 #include "schedulers/registry.h"
 #include "support/trial.h"
 #include "support/unruly.h"
 
+static guint32 count_from(const char *variable, guint32 otherwise)
+{
+    const char *wanted = g_getenv(variable);
+    return wanted ? (guint32)g_ascii_strtoull(wanted, NULL, 10) : otherwise;
+}
+
+static bool beats_the_bound(const Outcome *outcome)
+{
+    const double makespan_s = figure(outcome, FIGURE_MAKESPAN);
+    return figure(outcome, FIGURE_MAKESPAN_BOUND) >
+           makespan_s + 1e-6 + 100 * instant_width(makespan_s);
+}
+
 static void run_scenarios(const slotsim_scheduler *policy, const char *parameters,
                           int *stays_by_outcome)
 {
-    const char *wanted = g_getenv("SLOTSIM_SCENARIOS");
-    const guint32 scenarios = wanted ? (guint32)g_ascii_strtoull(wanted, NULL, 10) : 20;
-    for (guint32 seed = 0; seed < scenarios; seed++) {
+    for (guint32 seed = 0; seed < count_from("SLOTSIM_SCENARIOS", 20); seed++) {
         g_auto(RandomScenario) drawn = random_scenario(seed);
         for (SharingModel model = MODEL_FAST; model <= MODEL_PAPER; model++) {
             const Trial trial = {drawn.platform,   drawn.workload,           drawn.settings, model,
                                  .policy = policy, .parameters = parameters, .seed = seed};
             const Outcome *outcome = trial_run(trial);
-            assert_false(figure(outcome, FIGURE_MAKESPAN_BOUND) >
-                         figure(outcome, FIGURE_MAKESPAN) + 1e-6);
+            assert_false(beats_the_bound(outcome));
             for (slotsim_outcome kind = SLOTSIM_DONE; kind <= SLOTSIM_SUSPENDED; kind++)
                 stays_by_outcome[kind] += count_stays(outcome, kind);
             if (seed % 5 == model) {
@@ -36,6 +46,43 @@ TEST(every_scheduler_keeps_the_invariants_and_repeats_itself)
         run_scenarios(*policy, NULL, stays);
         assert_true(stays[SLOTSIM_DONE] > 0);
     }
+}
+
+/* Any value for each parameter that is a choice of words. */
+static char *random_choices(GRand *random, const slotsim_scheduler *policy)
+{
+    GString *text = g_string_new(NULL);
+    for (const slotsim_parameter *each = policy->parameters; each && each->name; each++) {
+        if (each->kind != SLOTSIM_CHOICE)
+            continue;
+        g_auto(GStrv) words = g_strsplit(each->choices, " ", -1);
+        g_string_append_printf(text, "%s%s=%s", text->len ? "," : "", each->name,
+                               words[g_rand_int_range(random, 0, (int)g_strv_length(words))]);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+TEST(any_scheduler_with_any_choices_keeps_them)
+{
+    int policies = 0, failures = 0;
+    while (SCHEDULERS[policies])
+        policies++;
+    for (guint32 seed = 1000; seed < 1000 + count_from("SLOTSIM_COMBINATIONS", 200); seed++) {
+        g_auto(RandomScenario) drawn = random_scenario(seed);
+        g_autoptr(GRand) random = g_rand_new_with_seed(~seed);
+        const slotsim_scheduler *policy = SCHEDULERS[g_rand_int_range(random, 0, policies)];
+        g_autofree char *choices = random_choices(random, policy);
+        const SharingModel model = g_rand_int_range(random, MODEL_FAST, MODEL_PAPER + 1);
+        const Outcome *outcome =
+            trial_attempt((Trial){drawn.platform, drawn.workload, drawn.settings, model,
+                                  .policy = policy, .parameters = choices, .seed = seed});
+        if (outcome->fault || beats_the_bound(outcome)) {
+            print_error("scenario %u, model %d, %s:%s: %s\n", seed, model, policy->name,
+                        choices ? choices : "", outcome->message);
+            failures++;
+        }
+    }
+    assert_int_equal(failures, 0);
 }
 
 TEST(reserving_planners_keep_them)
@@ -160,6 +207,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scheduler_keeps_the_invariants_and_repeats_itself),
+        cmocka_unit_test(any_scheduler_with_any_choices_keeps_them),
         cmocka_unit_test(reserving_planners_keep_them),
         cmocka_unit_test(preemption_for_deadlines_keeps_them),
         cmocka_unit_test(preemption_keeps_them),

@@ -88,47 +88,54 @@ char *random_platform(GRand *random, Shape shape)
     return g_string_free(g_string_append(xml, "</platform>"), false);
 }
 
-static void add_phase(GString *xml, GRand *random, const char *start, int tasks)
+static void add_phase(GString *xml, GRand *random, const char *start, int tasks, bool over_years)
 {
-    const char *work = PICK(random, "0", "1Gf", "3Gf", "7.3Gf");
+    const char *work = over_years ? PICK(random, "0", "1Mf", "2.7Mf", "1Gf")
+                                  : PICK(random, "0", "1Gf", "3Gf", "7.3Gf");
     const char *ratio = PICK(random, "0", "0.1", "1", "1.7");
     g_string_append_printf(xml, "<%s tasks='%d' work='%s' output-ratio='%s'", start, tasks, work,
                            ratio);
 }
 
-static void add_job(GString *xml, GRand *random, int job)
+static void add_job(GString *xml, GRand *random, int job, bool over_years)
 {
     g_string_append_printf(xml, "<job id='j%d' after='", job);
     for (int earlier = 0; earlier < job; earlier++)
         if (between(random, 0, 2) == 0 || (earlier == job - 1 && g_rand_boolean(random)))
             g_string_append_printf(xml, " j%d", earlier);
     g_string_append(xml, "'>");
-    add_phase(xml, random, "map", between(random, 1, 14));
+    add_phase(xml, random, "map", between(random, 1, 14), over_years);
     g_string_append_printf(xml, " input='%s'>", PICK(random, "0", "3kB", "20MB", "64MiB"));
     if (between(random, 0, 3) == 0)
         g_string_append(xml, "<task input='90MB' work='12Gf'/>");
     g_string_append(xml, "</map>");
     if (g_rand_boolean(random)) {
-        add_phase(xml, random, "reduce", between(random, 1, 6));
+        add_phase(xml, random, "reduce", between(random, 1, 6), over_years);
         g_string_append_printf(xml, " skew='%s'/>", PICK(random, "0", "0", "1.2"));
     }
     g_string_append(xml, "</job>\n");
 }
 
-char *random_workload(GRand *random)
+static char *draw_workload(GRand *random, bool over_years)
 {
     GString *xml = g_string_new("<workload version='1'>\n");
     for (int workflow = between(random, 1, 3); workflow > 0; workflow--) {
-        const char *submit = PICK(random, "0", "0", "3s", "17.5s");
+        const char *submit = over_years ? PICK(random, "0", "400d", "400d", "9999.99d")
+                                        : PICK(random, "0", "0", "3s", "17.5s");
         const char *terms = PICK(random, "", "deadline='40s' profit='100' penalty='2'",
                                  "deadline='500s' profit='900' penalty='1' priority='1'");
         g_string_append_printf(xml, "<workflow id='w%d' queue='w%d' submit='%s' %s>\n", workflow,
                                workflow, submit, terms);
         for (int job = 0, jobs = between(random, 1, 5); job < jobs; job++)
-            add_job(xml, random, job);
+            add_job(xml, random, job, over_years);
         g_string_append(xml, "</workflow>\n");
     }
     return g_string_free(g_string_append(xml, "</workload>"), false);
+}
+
+char *random_workload(GRand *random)
+{
+    return draw_workload(random, false);
 }
 
 /* Tasks here are short, so the usual lag would leave them all without backups. */
@@ -183,7 +190,8 @@ RandomScenario random_scenario(guint32 seed)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const Shape shape = seed % SHAPE_COUNT;
     RandomScenario scenario = {random_platform(random, shape)};
-    scenario.workload = random_workload(random);
+    /* SimGrid would play every step of a lab's looping profiles. */
+    scenario.workload = draw_workload(random, seed % 7 == 6 && shape != SHAPE_LAB);
     scenario.settings = random_settings_with_overheads(random);
     const bool has_one_host = shape == SHAPE_STAR && strstr(scenario.platform, "radical='0-0'");
     if (seed % 3 == 0 && !has_one_host)

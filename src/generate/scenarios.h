@@ -20,7 +20,7 @@ typedef struct {
 } RandomScenario;
 
 /* The shapes take turns. Each workflow has a queue of its own, and every third scenario has
- * background traffic. */
+ * background traffic. About one in nine spreads millisecond tasks over years. */
 RandomScenario random_scenario(guint32 seed);
 void random_scenario_clear(RandomScenario *scenario);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RandomScenario, random_scenario_clear)

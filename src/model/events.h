@@ -105,7 +105,7 @@ typedef struct {
     void (*speculation_chosen)(void *self, slotsim_speculation rule);
 } ObserverHooks;
 
-enum { MOST_OBSERVERS = 12 };
+enum { MOST_OBSERVERS = 16 };
 
 typedef struct {
     int count;
