@@ -20,6 +20,10 @@ _slotsim() {
         -s | --scheduler | schedulers) words=$(_slotsim_listed . schedulers) ;;
         --model) words="fast exact simgrid paper" ;;
         --trace) words="paje perfetto" ;;
+        --what-if)
+            words="more-hosts= bandwidth="
+            compopt -o nospace 2>/dev/null
+            ;;
         generate) words="platform workload" ;;
         platform | workload)
             words=$("${COMP_WORDS[0]}" "$command" --help 2>/dev/null |

@@ -60,25 +60,10 @@ typedef struct {
     WorkflowOrder workflow_order;
 } Ws;
 
-typedef struct {
-    slotsim_context *sim;
-    const Outline *outline;
-} Merger;
-
-static void merge(void *self, const int *nodes, int count, const JobShape *merged)
-{
-    const Merger *merger = self;
-    g_autofree int *chain = g_new(int, count);
-    for (int i = 0; i < count; i++)
-        chain[i] = merger->outline->jobs[nodes[i]];
-    slotsim_merge_jobs(merger->sim, chain, count, merged->phases);
-}
-
 static void workflow_arrived(slotsim_context *sim, void *state, int workflow)
 {
     Ws *ws = state;
-    g_auto(Outline) outline = outline_of(sim, workflow);
-    convert(outline.graph, outline.shapes, &ws->conversion, merge, &(Merger){sim, &outline});
+    convert_workflow(sim, workflow, &ws->conversion);
     planner_add_arrival(&ws->planner, sim, workflow);
 }
 

@@ -139,7 +139,7 @@ def example(path):
 
 DAX = example("workloads/diamond.dax")
 WFFORMAT = example("tests/fuzz/seeds/wfformat-1.5.json")
-PATTERSON = example("tests/fuzz/seeds/network.rcp")
+PATTERSON = example("workloads/network.rcp")
 FAIR = example("tests/fuzz/seeds/fair.xml")
 CAPACITY = example("tests/fuzz/seeds/capacity-yarn.xml")
 SLS = example("workloads/hadoop/sls.json")
