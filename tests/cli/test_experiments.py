@@ -1,4 +1,6 @@
-"""Every experiment file that we ship is sound, and the manual tells what it shows."""
+"""The experiment files that we ship. A new one needs no entry here."""
+
+import re
 
 from harness import ROOT, CliTest
 
@@ -13,6 +15,12 @@ class Experiments(CliTest):
         }
         self.assertEqual({name: runs[name] for name in PAPERS_RUNS}, PAPERS_RUNS)
         self.assertGreater(min(runs.values()), 0)
+
+    def test_the_manual_names_only_files_that_exist(self):
+        manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+        named = set(re.findall(r"analysis/experiments/([\w-]+)\.ini", manual))
+        self.assertLessEqual(set(PAPERS_RUNS), named)
+        self.assertLessEqual(named, {file.stem for file in FILES})
 
     def test_choices_of_ws_that_cannot_differ_share_a_run(self):
         inputs = {
