@@ -1,12 +1,12 @@
-/* Rates come from progressive filling, over the flows that a change can reach.
+/* Flows as they come and go, and when to solve for their rates.
  *
- * That costs a visit to each of those flows, so under load the batching solver lets changes gather.
- * Until the next solve an arrival runs at a provisional rate and the others keep theirs; the solve
- * then credits or debits each flow for the time it ran at the wrong rate, which cancels the error
- * of waiting to first order. When to solve depends on the simulation's state alone. */
+ * A solve visits every flow that a change can reach, so under load the batching solver lets changes
+ * gather. Until the next solve an arrival runs at a provisional rate and the others keep theirs;
+ * the solve then credits or debits each flow for the time it ran at the wrong rate, which cancels
+ * the error of waiting to first order. When to solve depends on the simulation's state alone. */
 #include "sharing/maxmin.h"
 
-#include "model/heap.h"
+#include "sharing/solver_state.h"
 
 /* Each start and end pays for this many visits, so a flow sees about twice as many solves. */
 static const double VISITS_PER_CHANGE = 2;
@@ -24,59 +24,6 @@ static const uint64_t LONG_FLOW_VISITS = 20000000;
 
 enum { CACHE_LINE = 64 };
 static const double FULL = 1 - 1e-9;
-
-typedef struct {
-    int resource, place; /* place among the resource's members */
-} Hop;
-
-struct Flow {
-    HeapNode ending; /* first, so that a node is its flow */
-    bool unfixed;    /* during a solve */
-    bool provisional;
-    int arrival; /* place among the arrivals, or -1 once it has a rate */
-    int hop_count;
-    double rate;
-    double remaining, since; /* what was left at that time */
-    double amount;
-    void *owner;
-    Hop hops[];
-};
-
-typedef struct {
-    HeapNode queued; /* first, likewise */
-    int unrated;     /* members without a rate: arrivals, or during a solve those not yet fixed */
-    double load;     /* the sum of the members' rates */
-    Capacity capacity;
-    double level; /* the rate of the flows that it limited when last solved, or INFINITY */
-    Flow **members;
-    int count, room;
-    bool stale;
-} Resource;
-
-/* The changes that wait for a solve. */
-typedef struct {
-    int changes;
-    double sum_of_times_s;
-    double due_s;
-    bool resized; /* a capacity has changed, so new rates say nothing about the past */
-} Batch;
-
-struct Solver {
-    Resource *resources;
-    int resource_count, resource_room;
-    int *stale; /* resources whose members may need other rates; a solve extends the list */
-    int stale_count;
-    Flow **arrivals;
-    int arrival_count, arrival_room;
-    Heap endings, bottlenecks;
-    uint64_t effort;
-
-    bool batching;
-    int changes; /* since the last settling */
-    Batch batch;
-    double credit; /* visits that may still be spent */
-    double patience_s;
-};
 
 Solver *solver_new(bool batching)
 {
@@ -117,14 +64,6 @@ int solver_add_resource(Solver *solver, Capacity capacity)
 int solver_resource_count(const Solver *solver)
 {
     return solver->resource_count;
-}
-
-static inline void mark_stale(Solver *solver, int index)
-{
-    if (!solver->resources[index].stale) {
-        solver->resources[index].stale = true;
-        solver->stale[solver->stale_count++] = index;
-    }
 }
 
 void solver_set_capacity(Solver *solver, int resource, Capacity capacity, bool urgent)
@@ -203,12 +142,6 @@ static void remove_flow(Solver *solver, Flow *flow)
     g_free(flow);
 }
 
-static inline double remaining_at(const Flow *flow, double now)
-{
-    const double left = flow->remaining - flow->rate * (now - flow->since);
-    return left > 0 ? left : 0;
-}
-
 double solver_remaining(const Flow *flow, double now)
 {
     return remaining_at(flow, now);
@@ -238,36 +171,11 @@ void *solver_take_finished(Solver *solver, double by)
     return owner;
 }
 
-/* Returns when the flow will end. */
-static inline double set_rate(Flow *flow, double rate, double now)
-{
-    flow->remaining = remaining_at(flow, now);
-    flow->since = now;
-    flow->rate = rate;
-    return rate > 0 ? now + flow->remaining / rate : INFINITY;
-}
-
-static inline void add_load(Solver *solver, const Flow *flow, double rate)
-{
-    for (int i = 0; i < flow->hop_count; i++) {
-        Resource *resource = &solver->resources[flow->hops[i].resource];
-        resource->load += rate;
-        resource->unrated--;
-    }
-}
-
 static void admit(Solver *solver, Flow *flow, double rate, double now)
 {
     flow->arrival = -1;
     add_load(solver, flow, rate);
     heap_set(&solver->endings, &flow->ending, set_rate(flow, rate, now));
-}
-
-/* An equal part of what is free, for each member that has no rate yet. */
-static inline double free_share(const Resource *resource)
-{
-    const double share = (resource->capacity.total - resource->load) / resource->unrated;
-    return MIN(share, resource->capacity.per_flow);
 }
 
 /* A flow that can have all it could ever take without slowing another needs no solve. */
@@ -315,131 +223,16 @@ static double provisional_rate(const Solver *solver, const Flow *flow)
     return rate;
 }
 
-static inline void reopen(Solver *solver, Resource *resource)
-{
-    resource->load = 0;
-    resource->level = INFINITY;
-    resource->unrated = resource->count;
-    if (resource->count > 0)
-        heap_set_unordered(&solver->bottlenecks, &resource->queued, free_share(resource));
-}
-
-/* Extends the stale resources to all that they reach through flows. Returns how many flows. */
-static int gather(Solver *solver)
-{
-    int flows = 0;
-    for (int next = 0; next < solver->stale_count; next++) {
-        Resource *resource = &solver->resources[solver->stale[next]];
-        reopen(solver, resource);
-        for (int i = 0; i < resource->count; i++) {
-            Flow *flow = resource->members[i];
-            if (flow->unfixed)
-                continue;
-            flow->unfixed = true;
-            flows++;
-            for (int hop = 0; hop < flow->hop_count; hop++)
-                mark_stale(solver, flow->hops[hop].resource);
-        }
-    }
-    return flows;
-}
-
-/* When the changes are all over the place, finding what they reach costs more than it saves. */
-static int gather_all(Solver *solver)
-{
-    for (int i = 0; i < solver->resource_count; i++)
-        reopen(solver, &solver->resources[i]);
-    for (int i = 0; i < solver->endings.count; i++)
-        ((Flow *)solver->endings.entries[i].node)->unfixed = true;
-    for (int i = 0; i < solver->arrival_count; i++)
-        solver->arrivals[i]->unfixed = true;
-    return solver->endings.count + solver->arrival_count;
-}
-
-/* The resource with the least share to give. Shares only grow during a solve, so a key is a lower
- * bound, brought up to date when it comes first. */
-static Resource *next_bottleneck(Heap *bottlenecks)
-{
-    for (;;) {
-        Resource *resource = (Resource *)heap_least(bottlenecks);
-        const double share = resource->unrated > 0 ? free_share(resource) : 0;
-        if (share > heap_least_key(bottlenecks)) {
-            heap_set(bottlenecks, &resource->queued, share);
-            continue;
-        }
-        heap_remove(bottlenecks, &resource->queued);
-        if (resource->unrated > 0)
-            return resource;
-    }
-}
-
-typedef struct {
-    double now;
-    double changed_s; /* when, on average, the batch's changes happened */
-    bool amends;
-    bool reorders_once; /* so many flows are involved that it pays to reorder the endings last */
-    int fixed;
-    double amounts, rates, turnover; /* sums over the fixed flows */
-} Pass;
-
-static inline void fix_rate(Solver *solver, Pass *pass, Flow *flow, double rate)
-{
-    add_load(solver, flow, rate);
-    pass->fixed++;
-    pass->amounts += flow->amount;
-    pass->rates += rate;
-    pass->turnover += rate / flow->amount;
-
-    const bool had_rate = flow->arrival < 0;
-    const double wrong_since = flow->provisional ? flow->since : MAX(flow->since, pass->changed_s);
-    flow->unfixed = flow->provisional = false;
-    flow->arrival = -1;
-    if (had_rate && flow->rate == rate)
-        return;
-    if (had_rate && pass->amends)
-        flow->remaining -= (rate - flow->rate) * (pass->now - wrong_since);
-    if (pass->reorders_once)
-        heap_set_unordered(&solver->endings, &flow->ending, set_rate(flow, rate, pass->now));
-    else
-        heap_set(&solver->endings, &flow->ending, set_rate(flow, rate, pass->now));
-}
-
-static void plan_next_solve(Solver *solver, const Pass *pass)
-{
-    solver->effort += (uint64_t)pass->fixed;
-    const bool flows_are_long = pass->amounts > LONG_FLOW * pass->now * pass->rates;
-    const bool is_free =
-        pass->fixed <= FEW_FLOWS || (flows_are_long && solver->effort < LONG_FLOW_VISITS);
-    solver->credit = CLAMP(solver->credit, 0, SAVED_VISITS) - (is_free ? 0 : pass->fixed);
-    solver->patience_s = pass->turnover > 0 ? PATIENCE * pass->fixed / pass->turnover : 0;
-    solver->batch = (Batch){.due_s = INFINITY};
-}
-
 static void solve(Solver *solver, double now)
 {
-    const Batch *batch = &solver->batch;
-    const bool widespread = batch->changes > 0 && solver->stale_count > solver->resource_count / 8;
-    const int flows = widespread ? gather_all(solver) : gather(solver);
-    heap_restore(&solver->bottlenecks);
-    Pass pass = {.now = now,
-                 .amends = batch->changes > 0 && !batch->resized,
-                 .changed_s = batch->sum_of_times_s / MAX(batch->changes, 1),
-                 .reorders_once = flows > solver->endings.count / 4};
-    for (double level = 0; pass.fixed < flows;) {
-        Resource *bottleneck = next_bottleneck(&solver->bottlenecks);
-        const double share = free_share(bottleneck);
-        bottleneck->level = level = MAX(level, share); /* rounding must not lower it */
-        for (int i = 0; bottleneck->unrated > 0; i++)
-            if (bottleneck->members[i]->unfixed)
-                fix_rate(solver, &pass, bottleneck->members[i], level);
-    }
-    if (pass.reorders_once)
-        heap_restore(&solver->endings);
-    for (int i = 0; i < solver->stale_count; i++)
-        solver->resources[solver->stale[i]].stale = false;
-    heap_remove_all(&solver->bottlenecks);
-    solver->stale_count = solver->arrival_count = 0;
-    plan_next_solve(solver, &pass);
+    const Pass pass = solver_fill(solver, now);
+    solver->effort += (uint64_t)pass.fixed;
+    const bool flows_are_long = pass.amounts > LONG_FLOW * pass.now * pass.rates;
+    const bool is_free =
+        pass.fixed <= FEW_FLOWS || (flows_are_long && solver->effort < LONG_FLOW_VISITS);
+    solver->credit = CLAMP(solver->credit, 0, SAVED_VISITS) - (is_free ? 0 : pass.fixed);
+    solver->patience_s = pass.turnover > 0 ? PATIENCE * pass.fixed / pass.turnover : 0;
+    solver->batch = (Batch){.due_s = INFINITY};
 }
 
 static void put_off(Solver *solver, double now)
