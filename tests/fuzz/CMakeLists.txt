@@ -5,14 +5,16 @@ add_test(NAME test_fuzz_replay COMMAND test_fuzz_replay WORKING_DIRECTORY ${PROJ
 
 option(SLOTSIM_FUZZ "Add the fuzzer, which needs Clang; scripts/fuzz runs it" OFF)
 if(SLOTSIM_FUZZ)
-  # Only the layers that read files, and of those only the objects that the readers call.
+  # Only what the readers need.
+  set(needed /src/model/ /src/formats/ /src/report/ "/(REPORT|SWEEP)_[A-Z]+[.]c"
+             "/src/output/(estimate|json|whole_file)" "/sweep/(ini|design)")
+  list(JOIN needed | needed)
   get_target_property(sources slotsim_core SOURCES)
-  list(FILTER sources INCLUDE REGEX
-       "/src/(model|formats|report|output)/|/sweep/(ini|design)[^/]*$|/(REPORT|SWEEP)_[A-Z]+\\.c$")
+  list(FILTER sources INCLUDE REGEX ${needed})
   add_library(fuzzed STATIC ${sources})
-  target_include_directories(fuzzed PUBLIC .. $<TARGET_PROPERTY:slotsim_core,INCLUDE_DIRECTORIES>)
-  target_compile_options(fuzzed PUBLIC -O1 -fsanitize=fuzzer-no-link
-                         -include ${CMAKE_CURRENT_SOURCE_DIR}/small_limits.h)
+  target_include_directories(fuzzed PUBLIC small ..
+                             $<TARGET_PROPERTY:slotsim_core,INCLUDE_DIRECTORIES>)
+  target_compile_options(fuzzed PUBLIC -O1 -fsanitize=fuzzer-no-link)
   target_link_libraries(fuzzed PUBLIC PkgConfig::DEPENDENCIES ${CSV_LIBRARY} m)
   add_executable(fuzzer fuzzer.c readers.c)
   target_link_libraries(fuzzer PRIVATE fuzzed)

@@ -1,6 +1,6 @@
-/* Goes before each source file of the fuzzer. A short input then reaches the limits, and none keeps
- * it busy with a million hosts or jobs. */
-#include "model/limits.h"
+/* The fuzzer's build finds this before the real header. A short input then reaches the limits, and
+ * none keeps it busy with a million hosts or jobs. */
+#include_next "model/limits.h"
 
 #undef MOST_HOSTS
 #define MOST_HOSTS 200
