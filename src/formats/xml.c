@@ -227,6 +227,11 @@ static void on_problem(void *data, const xmlError *problem)
             walk->at_end ? "truncated or malformed" : "malformed", cause);
 }
 
+/* libxml2 would print faults of encoding, which fail the parse anyway. */
+static void print_nothing(void *data G_GNUC_UNUSED, const char *format G_GNUC_UNUSED, ...)
+{
+}
+
 bool xml_walk(const Source *source, const XmlHandler *handler, void *self, GError **error)
 {
     g_autoptr(GString) values = g_string_new(NULL);
@@ -245,6 +250,7 @@ bool xml_walk(const Source *source, const XmlHandler *handler, void *self, GErro
     xmlCtxtUseOptions(walk.parser, XML_PARSE_NONET | XML_PARSE_NOENT |
                                        (source->converted ? XML_PARSE_IGNORE_ENC : 0));
 
+    xmlSetGenericErrorFunc(NULL, print_nothing);
     size_t at = 0;
     for (; g_ascii_isspace(source->text[at]); at++) /* XML allows nothing before its declaration */
         walk.skipped_lines += source->text[at] == '\n';
@@ -254,6 +260,7 @@ bool xml_walk(const Source *source, const XmlHandler *handler, void *self, GErro
     walk.at_end = true;
     if (!walk.stopped && xmlParseChunk(walk.parser, NULL, 0, 1) != 0 && !walk.stopped)
         fail_at(&walk.error, here(&walk), "the text is not in its stated encoding; save as UTF-8");
+    xmlSetGenericErrorFunc(NULL, NULL);
     xmlFreeDoc(walk.parser->myDoc);
     xmlFreeParserCtxt(walk.parser);
 

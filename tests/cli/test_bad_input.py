@@ -226,6 +226,11 @@ class BadInput(CliTest):
                     self.assertRegex(said, r"bad:\d: .*[Ee]ntit")
                     self.assertNotIn("do-not-show", said)
 
+    def test_a_wrong_encoding_gets_our_message_alone(self):
+        self.write("bad", b'<?xml version="1.0" encoding="Shift_JIS"?><workload>\xff\xff\xff\xff')
+        [line] = self.slotsim("inspect", "bad", status=2).stderr.splitlines()
+        self.assertRegex(line, "bad:1: .*encoding")
+
     def test_a_stalled_run_says_what_waits_for_what(self):
         self.write("dies", "0 1\n1 0\n")
         self.write("p.xml", zone('<host id="a" speed="1Gf" speed_file="dies"/>'))
