@@ -7,8 +7,6 @@
 
 #define SEPARATORS " \t:"
 
-enum { MOST_HEADING_LINES = 20 };
-
 static const double MEGABYTE = 0x1p20; /* as CoflowSim reads it */
 
 static const slotsim_parameter PORTS = {"ports", SLOTSIM_COUNT, .min = 1, .max = G_MAXINT},
@@ -72,7 +70,7 @@ bool coflow_recognise(const Source *source)
 {
     g_auto(Words) words = words_open(source, SEPARATORS);
     for (int i = 0; i < MOST_HEADING_LINES && words_next_line(&words); i++)
-        if (strchr(words.rest, ':') && !words.rest[strspn(words.rest, SEPARATORS "0123456789.,")])
+        if (strchr(words.rest, ':') && !words.rest[strspn(words.rest, SEPARATORS "0123456789.,;")])
             return true;
     return false;
 }
@@ -80,18 +78,21 @@ bool coflow_recognise(const Source *source)
 bool coflow_import(const Source *source, const Import *into, GError **error)
 {
     g_auto(Words) words = words_open(source, SEPARATORS);
-    double ports = 0, declared = 0, coflows = 0, flows = 0;
+    double ports = 0, declared = 0, coflows = 0, flows = 0, reducers = 0;
     if (!words_next_line(&words) || !words_number(&words, &PORTS, &ports, NULL) ||
         !words_number(&words, &COFLOWS, &declared, NULL) || words_next(&words))
         return fail_at(error, words.origin,
                        "a coflow trace starts with two numbers, of ports and of coflows; put them "
-                       "first, and # before any title");
+                       "first, # before any title, and only spaces or tabs between numbers");
     const slotsim_parameter port = {"port", SLOTSIM_COUNT, .max = ports - 1};
     for (; words_next_line(&words); coflows++) {
         const Job *job = read_coflow(&words, &port, into, error);
         if (!job)
             return false;
         flows += (double)job->phases[SLOTSIM_MAP].tasks * job->phases[SLOTSIM_REDUCE].tasks;
+        reducers += job->phases[SLOTSIM_REDUCE].tasks;
+        if (!trace_check_task_count(reducers, words.origin, error))
+            return false;
     }
     if (coflows != declared)
         return fail_at(error, words.origin,

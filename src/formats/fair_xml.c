@@ -5,6 +5,7 @@
 
 #include "formats/queue_files.h"
 #include "formats/xml.h"
+#include "model/limits.h"
 #include "model/parameters.h"
 
 /* YARN's smallest allocation, and what a task asks for by default. */
@@ -231,7 +232,8 @@ bool fair_xml_read(const Source *source, Queues *queues, GError **error)
     Reader reader = {queues, .defaults_pass = true, .queue = SLOTSIM_NONE, .queue_depth = 1};
     slotsim_queue *root = queues_at(queues, 0);
     root->min_timeout_s = root->fair_timeout_s = root->fair_threshold = NAN;
-    bool read = xml_walk(source, &handler, &reader, error);
+    bool read = source_check_size(source, MOST_CONFIGURATION_BYTES, "a configuration", error) &&
+                xml_walk(source, &handler, &reader, error);
     reader.defaults_pass = false;
     read = read && xml_walk(source, &handler, &reader, error);
     g_free(reader.user);

@@ -1,6 +1,7 @@
 #include "formats/hadoop_conf.h"
 
 #include "formats/xml.h"
+#include "model/limits.h"
 
 typedef struct {
     const char *wanted;
@@ -33,9 +34,9 @@ static bool on_end(void *self, const XmlElement *element, const char *text, GErr
                            element->name);
         reader->take(reader->self, reader->name, reader->value, element->origin);
         forget_property(reader);
-    } else if (g_str_equal(element->name, "name") && !reader->name) {
+    } else if (is_name(element->name, "name") && !reader->name) {
         reader->name = g_strstrip(g_strdup(text));
-    } else if (g_str_equal(element->name, "value") && !reader->value) {
+    } else if (is_name(element->name, "value") && !reader->value) {
         reader->value = g_strstrip(g_strdup(text));
     }
     return true;
@@ -46,7 +47,9 @@ bool hadoop_conf_walk(const Source *source, const char *wanted, PropertyHandler 
 {
     static const XmlHandler handler = {NULL, on_start, on_end};
     Reader reader = {wanted, take, self};
-    const bool read = xml_walk(source, &handler, &reader, error);
+    const bool read =
+        source_check_size(source, MOST_CONFIGURATION_BYTES, "a configuration", error) &&
+        xml_walk(source, &handler, &reader, error);
     forget_property(&reader);
     return read;
 }

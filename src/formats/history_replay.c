@@ -3,7 +3,6 @@
 
 #include "formats/history_files.h"
 #include "formats/trace_jobs.h"
-#include "model/limits.h"
 #include "model/units.h"
 
 enum { JOBS_ALL, JOBS_SUCCEEDED };
@@ -128,11 +127,6 @@ static void trim_shuffle(Job *job, const RecordedJob *recorded)
 
 static bool add_job(Replay *replay, const RecordedJob *recorded, GError **error)
 {
-    if (MAX(recorded->task_count[RECORDED_MAP], recorded->task_count[RECORDED_REDUCE]) >
-        MOST_TASKS_PER_PHASE)
-        return fail_at(error, recorded->origin,
-                       "job '%s' has more than %d maps or reduces; split it", recorded->id,
-                       MOST_TASKS_PER_PHASE);
     const slotsim_workflow labels = {
         .user = recorded->user,
         .queue = recorded->queue,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/hadoop_conf.h"
+#include "formats/hadoop_values.h"
 #include "formats/history_files.h"
 #include "formats/job_draft.h"
 
@@ -213,12 +214,12 @@ static bool read_event(void *self, const Record *object, GError **error)
             history_add_host(reader->draft.history, text_of(event, "nodeManagerHost"), NULL);
         note_time(reader, event, "startTime", &job->master_start_s);
     }
-    return true;
+    return job_draft_check_size(&reader->draft, object, error);
 }
 
-static void configure(void *draft, const char *key, const char *value, Origin origin G_GNUC_UNUSED)
+static void configure(void *job, const char *key, const char *value, Origin origin G_GNUC_UNUSED)
 {
-    job_draft_configure(draft, key, value);
+    hadoop_configure(job, key, value);
 }
 
 /* The history server keeps JOB_conf.xml beside the history. */
@@ -233,7 +234,7 @@ static bool read_configuration(JobDraft *draft, GError **error)
             continue;
         g_autoptr(Source) source = source_read(path, error);
         return source &&
-               hadoop_conf_walk(source, "the job's configuration", configure, draft, error);
+               hadoop_conf_walk(source, "the job's configuration", configure, &draft->job, error);
     }
     return true;
 }

@@ -1,119 +1,185 @@
-/* The binary encoding of job histories, which is the default from Hadoop 3 on. */
+/* The binary encoding of job histories, which is the default from Hadoop 3 on. Avro reads only the
+ * schema: its decoder trusts lengths and counts, so one damaged byte can make it run for ever. */
 #include <avro.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
 #include "formats/history_files.h"
 
-static bool write_value(yajl_gen json, const avro_value_t *value);
+enum { MOST_SCHEMA_BYTES = 1 << 20, MOST_EVENT_BYTES = 16 << 20 /* as JSON */ };
 
-static bool write_text(yajl_gen json, const char *text)
-{
-    return yajl_gen_string(json, (const unsigned char *)text, strlen(text)) == yajl_gen_status_ok;
-}
+typedef struct {
+    const unsigned char *at, *end;
+    yajl_gen json; /* which also refuses to nest without end */
+} Decoder;
 
-static bool write_members(yajl_gen json, const avro_value_t *value, bool named)
+static bool write_value(Decoder *decoder, avro_schema_t schema);
+
+/* Seven bits to a byte, with the sign in the lowest. */
+static bool read_long(Decoder *decoder, int64_t *value)
 {
-    size_t count = 0;
-    avro_value_get_size(value, &count);
-    (named ? yajl_gen_map_open : yajl_gen_array_open)(json);
-    for (size_t i = 0; i < count; i++) {
-        avro_value_t member;
-        const char *name = NULL;
-        if (avro_value_get_by_index(value, i, &member, &name) != 0 ||
-            (named && !write_text(json, name)) || !write_value(json, &member))
-            return false;
+    uint64_t bits = 0;
+    for (int shift = 0; shift < 64 && decoder->at < decoder->end; shift += 7) {
+        bits |= (uint64_t)(*decoder->at & 0x7f) << shift;
+        if (*decoder->at++ < 0x80) {
+            *value = bits & 1 ? -(int64_t)(bits >> 1) - 1 : (int64_t)(bits >> 1);
+            return true;
+        }
     }
-    return (named ? yajl_gen_map_close : yajl_gen_array_close)(json) == yajl_gen_status_ok;
+    return false;
 }
 
-static bool write_branch(yajl_gen json, const avro_value_t *value)
+static bool read_position(Decoder *decoder, size_t count, int *position)
 {
-    avro_value_t branch;
-    if (avro_value_get_current_branch(value, &branch) != 0)
+    int64_t value = 0;
+    if (!read_long(decoder, &value) || (uint64_t)value >= count)
         return false;
-    if (avro_value_get_type(&branch) == AVRO_NULL)
-        return write_value(json, &branch);
-    yajl_gen_map_open(json);
-    return write_text(json, avro_schema_type_name(avro_value_get_schema(&branch))) &&
-           write_value(json, &branch) && yajl_gen_map_close(json) == yajl_gen_status_ok;
+    *position = (int)value;
+    return true;
 }
 
-/* Avro's own conversion is slower, and trusts the number of an enumerator. This one writes null for
- * the types in which Hadoop records nothing that we use. */
-static bool write_value(yajl_gen json, const avro_value_t *value)
+static bool pass(Decoder *decoder, int64_t length)
 {
-    const char *text = NULL;
-    int32_t number = 0;
-    int64_t wide = 0;
-    switch (avro_value_get_type(value)) {
+    if (length < 0 || length > decoder->end - decoder->at)
+        return false;
+    decoder->at += length;
+    return true;
+}
+
+static bool written(yajl_gen_status status)
+{
+    return status == yajl_gen_status_ok;
+}
+
+static bool write_name(Decoder *decoder, const char *name)
+{
+    return name &&
+           written(yajl_gen_string(decoder->json, (const unsigned char *)name, strlen(name)));
+}
+
+static bool write_string(Decoder *decoder)
+{
+    int64_t length = 0;
+    return read_long(decoder, &length) && length < MOST_EVENT_BYTES && pass(decoder, length) &&
+           written(yajl_gen_string(decoder->json, decoder->at - length, (size_t)length));
+}
+
+/* Hadoop records nothing that we use in these types. */
+static bool write_null_for(Decoder *decoder, int64_t length)
+{
+    return pass(decoder, length) && written(yajl_gen_null(decoder->json));
+}
+
+static bool write_record(Decoder *decoder, avro_schema_t schema)
+{
+    if (!written(yajl_gen_map_open(decoder->json)))
+        return false;
+    for (int i = 0; i < (int)avro_schema_record_size(schema); i++)
+        if (!write_name(decoder, avro_schema_record_field_name(schema, i)) ||
+            !write_value(decoder, avro_schema_record_field_get_by_index(schema, i)))
+            return false;
+    return written(yajl_gen_map_close(decoder->json));
+}
+
+/* An array or a map is blocks of items, up to an empty one. A negative count has a size after it.
+ */
+static bool write_blocks(Decoder *decoder, avro_schema_t item, bool named)
+{
+    if (!written((named ? yajl_gen_map_open : yajl_gen_array_open)(decoder->json)))
+        return false;
+    for (int64_t count = 0, size = 0; read_long(decoder, &count);) {
+        if (count == 0)
+            return written((named ? yajl_gen_map_close : yajl_gen_array_close)(decoder->json));
+        if (count < 0 && !read_long(decoder, &size))
+            return false;
+        for (; count != 0; count += count < 0 ? 1 : -1)
+            if ((named && !write_string(decoder)) || !write_value(decoder, item))
+                return false;
+    }
+    return false;
+}
+
+static bool write_branch(Decoder *decoder, avro_schema_t schema)
+{
+    int position = 0;
+    if (!read_position(decoder, avro_schema_union_size(schema), &position))
+        return false;
+    avro_schema_t branch = avro_schema_union_branch(schema, position);
+    if (is_avro_null(branch))
+        return write_value(decoder, branch);
+    return written(yajl_gen_map_open(decoder->json)) &&
+           write_name(decoder, avro_schema_type_name(branch)) && write_value(decoder, branch) &&
+           written(yajl_gen_map_close(decoder->json));
+}
+
+static Source text_so_far(const Decoder *decoder, const char *file)
+{
+    const unsigned char *text = NULL;
+    size_t length = 0;
+    yajl_gen_get_buf(decoder->json, &text, &length);
+    return (Source){file, .text = (const char *)text, .length = length};
+}
+
+static bool write_value(Decoder *decoder, avro_schema_t schema)
+{
+    int64_t number = 0;
+    int position = 0;
+    if (text_so_far(decoder, NULL).length > MOST_EVENT_BYTES)
+        return false;
+    switch (avro_typeof(schema)) {
+    case AVRO_LINK:
+        return write_value(decoder, avro_schema_link_target(schema));
     case AVRO_RECORD:
-        return write_members(json, value, true);
+        return write_record(decoder, schema);
     case AVRO_ARRAY:
-        return write_members(json, value, false);
+        return write_blocks(decoder, avro_schema_array_items(schema), false);
+    case AVRO_MAP:
+        return write_blocks(decoder, avro_schema_map_values(schema), true);
     case AVRO_UNION:
-        return write_branch(json, value);
+        return write_branch(decoder, schema);
     case AVRO_STRING:
-        return avro_value_get_string(value, &text, NULL) == 0 && write_text(json, text);
+        return write_string(decoder);
     case AVRO_ENUM:
-        return avro_value_get_enum(value, &number) == 0 && number >= 0 &&
-               number < avro_schema_enum_number_of_symbols(avro_value_get_schema(value)) &&
-               write_text(json, avro_schema_enum_get(avro_value_get_schema(value), number));
+        return read_position(decoder, (size_t)avro_schema_enum_number_of_symbols(schema),
+                             &position) &&
+               write_name(decoder, avro_schema_enum_get(schema, position));
     case AVRO_INT32:
-        return avro_value_get_int(value, &number) == 0 &&
-               yajl_gen_integer(json, number) == yajl_gen_status_ok;
     case AVRO_INT64:
-        return avro_value_get_long(value, &wide) == 0 &&
-               yajl_gen_integer(json, wide) == yajl_gen_status_ok;
+        return read_long(decoder, &number) && written(yajl_gen_integer(decoder->json, number));
+    case AVRO_BYTES:
+        return read_long(decoder, &number) && write_null_for(decoder, number);
+    case AVRO_FIXED:
+        return write_null_for(decoder, avro_schema_fixed_size(schema));
+    case AVRO_DOUBLE:
+        return write_null_for(decoder, 8);
+    case AVRO_FLOAT:
+        return write_null_for(decoder, 4);
     default:
-        return yajl_gen_null(json) == yajl_gen_status_ok;
+        return write_null_for(decoder, is_avro_boolean(schema));
     }
 }
 
-/* Avro does not tell the end from a fault. After a fault, the job's last event is missing.
- * Avro also leaks a string that is cut short, so a scout that allocates nothing goes first. */
-static bool walk_events(const Source *source, const char *events, avro_value_t *event,
-                        const RecordHandler *handler, void *self, GError **error)
-{
-    avro_reader_t reader = avro_reader_memory(events, source->text + source->length - events);
-    avro_reader_t scout = avro_reader_memory(events, source->text + source->length - events);
-    yajl_gen json = yajl_gen_alloc(NULL);
-    bool read = true;
-    while (read && avro_skip_data(scout, avro_value_get_schema(event)) == 0 &&
-           avro_value_read(reader, event) == 0 && write_value(json, event)) {
-        const unsigned char *written = NULL;
-        size_t length = 0;
-        yajl_gen_get_buf(json, &written, &length);
-        const Source text = {source->file, .text = (const char *)written, .length = length};
-        read = records_walk(&text, 0, handler, self, error);
-        yajl_gen_reset(json, NULL);
-        yajl_gen_clear(json);
-    }
-    yajl_gen_free(json);
-    avro_reader_free(scout);
-    avro_reader_free(reader);
-    return read;
-}
-
+/* A fault ends the walk as the end of the file does, and the job's last event is then missing. */
 bool jhist_walk_binary(const Source *source, const RecordHandler *handler, void *self,
                        GError **error)
 {
     const char *schema_text = source->text + strlen(AVRO_BINARY_HEADING);
     const char *schema_end = strchr(schema_text, '\n');
     avro_schema_t schema = NULL;
-    const bool parsed =
-        schema_end &&
-        avro_schema_from_json_length(schema_text, (size_t)(schema_end - schema_text), &schema) == 0;
-    avro_value_iface_t *class = parsed ? avro_generic_class_from_schema(schema) : NULL;
-    if (parsed)
-        avro_schema_decref(schema); /* the class holds on to it */
-    if (!class)
+    if (!schema_end || schema_end - schema_text > MOST_SCHEMA_BYTES ||
+        avro_schema_from_json_length(schema_text, (size_t)(schema_end - schema_text), &schema) != 0)
         return fail_at(error, (Origin){source->file, 2},
                        "the schema is truncated or damaged; get the file again");
-    avro_value_t event;
-    avro_generic_value_new(class, &event);
-    const bool read = walk_events(source, schema_end + 1, &event, handler, self, error);
-    avro_value_decref(&event);
-    avro_value_iface_decref(class);
+    Decoder decoder = {(const unsigned char *)schema_end + 1,
+                       (const unsigned char *)source->text + source->length, yajl_gen_alloc(NULL)};
+    bool read = true;
+    while (read && decoder.at < decoder.end && write_value(&decoder, schema)) {
+        const Source event = text_so_far(&decoder, source->file);
+        read = records_walk(&event, 0, handler, self, error);
+        yajl_gen_reset(decoder.json, NULL);
+        yajl_gen_clear(decoder.json);
+    }
+    yajl_gen_free(decoder.json);
+    avro_schema_decref(schema);
     return read;
 }

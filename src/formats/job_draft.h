@@ -26,18 +26,14 @@ RecordedTask *job_draft_add_task(JobDraft *draft, const char *id, RecordedKind k
 RecordedAttempt *job_draft_add_attempt(JobDraft *draft, int task);
 /* To the task that was added last. */
 void job_draft_add_split_host(JobDraft *draft, int host);
-/* Takes note of a property of the job's configuration, if it is one of those that matter. */
-void job_draft_configure(JobDraft *draft, const char *key, const char *value);
+/* Fails once the history has too many tasks or attempts. */
+bool job_draft_check_size(const JobDraft *draft, const Record *at, GError **error);
 
 /* Moves the job, which must have an id, into the History, and starts the next. */
 bool job_draft_commit(JobDraft *draft, GError **error);
 
-/* Hadoop's ways of writing values. Each gives "not recorded" for NULL, and for -1. */
+/* Each gives "not recorded" for NULL, and for -1. */
 const char *job_draft_text(const JobDraft *draft, const char *text);
 double job_draft_time(const JobDraft *draft, const Record *object, const char *key);
-double hadoop_count(const Record *object, const char *key);
-int hadoop_task_count(const Record *object, const char *key);
-RecordedOutcome hadoop_outcome(const char *word);
-int hadoop_priority(const char *word);
 
 #endif

@@ -42,8 +42,6 @@ static const slotsim_parameter KEYS[KEY_COUNT + 1] = {
 static const double EXAMPLE_MAP_FLOP = 1e11, EXAMPLE_REDUCE_FLOP = 5e11,
                     EXAMPLE_PART_BYTES = 0x1p22;
 
-enum { MOST_HEADING_LINES = 20 };
-
 typedef struct {
     double value[KEY_COUNT];
     bool prefixed;
@@ -54,9 +52,10 @@ static const char *without_prefix(const char *key)
     return g_ascii_strncasecmp(key, PREFIX, strlen(PREFIX)) == 0 ? key + strlen(PREFIX) : key;
 }
 
+/* With commas too, so that the error points at them. */
 bool mrsg_recognise(const Source *source)
 {
-    g_auto(Words) words = words_open(source, SEPARATORS);
+    g_auto(Words) words = words_open(source, SEPARATORS ",;");
     for (int i = 0; i < MOST_HEADING_LINES && words_next_line(&words); i++) {
         const int key = parameters_find(KEYS, without_prefix(words_next(&words)));
         if (key >= 0 && key != REDUCES) /* which may be the name of a SWIM job */

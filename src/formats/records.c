@@ -4,9 +4,10 @@
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
+#include "model/limits.h"
 #include "model/parameters.h"
 
-enum { MOST_DEPTH = 64, FIRST_ROOM = 256, MOST_VALUES = 20000000 };
+enum { FIRST_ROOM = 256 };
 
 typedef struct {
     guint position;
@@ -24,11 +25,11 @@ struct RecordWalk {
     GError *error;
     Record *values;
     guint count, room;
-    /* A stack of keys and texts. They never outgrow the source, so it need not move. */
-    char *texts_end;
+    char *texts_end; /* of a stack of keys and texts, which never moves */
+    const char *texts_limit;
     const char *key;
     int depth;
-    OpenValue open[MOST_DEPTH];
+    OpenValue open[MOST_JSON_DEPTH];
     size_t counted_to;
     int line;
 };
@@ -55,8 +56,14 @@ static Origin here(RecordWalk *walk)
     return origin_at(walk, offset_reached(walk));
 }
 
+/* NULL after an error. */
 static const char *keep_text(RecordWalk *walk, const void *text, size_t length)
 {
+    if (length >= (size_t)(walk->texts_limit - walk->texts_end)) {
+        fail_at(&walk->error, here(walk), "an object with more than %u MiB of text; split it",
+                MOST_JSON_TEXT_BYTES >> 20);
+        return NULL;
+    }
     char *kept = memcpy(walk->texts_end, text, length);
     kept[length] = '\0';
     walk->texts_end += length + 1;
@@ -66,10 +73,10 @@ static const char *keep_text(RecordWalk *walk, const void *text, size_t length)
 static bool add_value(RecordWalk *walk, RecordType type, const char *text)
 {
     if (walk->count == walk->room) {
-        if (walk->count >= MOST_VALUES)
+        if (walk->count >= MOST_JSON_VALUES)
             return fail_at(&walk->error, here(walk), "an object of more than %d values; split it",
-                           MOST_VALUES);
-        walk->room = MIN(2 * walk->room, MOST_VALUES);
+                           MOST_JSON_VALUES);
+        walk->room = MIN(2 * walk->room, MOST_JSON_VALUES);
         walk->values = g_renew(Record, walk->values, walk->room);
     }
     bool object_only = type != RECORD_LIST;
@@ -86,19 +93,30 @@ static bool add_value(RecordWalk *walk, RecordType type, const char *text)
     return true;
 }
 
+/* Gives a long list its key as the handler spells it. */
+static bool mark_if_long(const RecordWalk *walk, Record *list)
+{
+    for (const char *const *key = walk->handler->long_lists; key && *key; key++) {
+        if (is_name(list->key, *key)) {
+            list->key = *key;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool open_value(RecordWalk *walk, RecordType type)
 {
-    if (walk->depth == MOST_DEPTH)
+    if (walk->depth == MOST_JSON_DEPTH)
         return fail_at(&walk->error, here(walk), "values nest more than %d deep; flatten the file",
-                       MOST_DEPTH);
+                       MOST_JSON_DEPTH);
     if (!add_value(walk, type, NULL))
         return false;
-    const char *const *long_lists = walk->handler->long_lists;
     const int top = walk->values[0].type == RECORD_LIST;
     walk->open[walk->depth] =
         (OpenValue){walk->count - 1, walk->texts_end, .is_whole = walk->depth == top,
-                    .is_long = type == RECORD_LIST && walk->depth == top + 1 && long_lists &&
-                               g_strv_contains(long_lists, walk->key)};
+                    .is_long = type == RECORD_LIST && walk->depth == top + 1 &&
+                               mark_if_long(walk, &walk->values[walk->count - 1])};
     walk->depth++;
     return true;
 }
@@ -135,7 +153,8 @@ static int on_truth(void *walk, int truth)
 
 static int on_number(void *walk, const char *text, size_t length)
 {
-    return add_value(walk, RECORD_SCALAR, keep_text(walk, text, length));
+    const char *kept = keep_text(walk, text, length);
+    return kept && add_value(walk, RECORD_SCALAR, kept);
 }
 
 static int on_string(void *walk, const unsigned char *text, size_t length)
@@ -147,7 +166,7 @@ static int on_key(void *data, const unsigned char *text, size_t length)
 {
     RecordWalk *walk = data;
     walk->key = keep_text(walk, text, length);
-    return true;
+    return walk->key != NULL;
 }
 
 static int on_object(void *walk)
@@ -176,7 +195,8 @@ bool records_walk(const Source *source, size_t from, const RecordHandler *handle
     static const yajl_callbacks callbacks = {on_null,   on_truth,  NULL,      NULL,
                                              on_number, on_string, on_object, on_key,
                                              on_close,  on_list,   on_close};
-    g_autofree char *texts = g_malloc(source->length + 1);
+    const size_t most_text = MIN(source->length + 1, MOST_JSON_TEXT_BYTES);
+    g_autofree char *texts = g_malloc(most_text);
     RecordWalk walk = {source,
                        from,
                        handler,
@@ -184,6 +204,7 @@ bool records_walk(const Source *source, size_t from, const RecordHandler *handle
                        .values = g_new(Record, FIRST_ROOM),
                        .room = FIRST_ROOM,
                        .texts_end = texts,
+                       .texts_limit = texts + most_text,
                        .line = 1};
     walk.parser = yajl_alloc(&callbacks, NULL, &walk);
     yajl_config(walk.parser, yajl_allow_multiple_values, true);
@@ -222,10 +243,16 @@ const Record *record_member(const Record *object, const char *key)
 {
     if (!object || object->type != RECORD_OBJECT)
         return NULL;
-    for (const Record *value = object + 1; value < object + object->span; value += value->span)
-        if (value->key[0] == key[0] && strcmp(value->key, key) == 0)
-            return value->type == RECORD_NULL ? NULL : value;
-    return NULL;
+    const Record *found = NULL;
+    for (const Record *value = object + 1; value < object + object->span; value += value->span) {
+        if (!is_name(value->key, key))
+            continue;
+        if (found && !value->walk->error)
+            fail_at(&value->walk->error, record_origin(value), "\"%s\" is given twice; keep one",
+                    key);
+        found = value;
+    }
+    return found && found->type != RECORD_NULL ? found : NULL;
 }
 
 const Record *record_holder(const Record *object, const char *key, RecordType type)

@@ -35,8 +35,9 @@ bool records_walk(const Source *source, size_t from, const RecordHandler *handle
 
 Origin record_origin(const Record *record);
 
-/* In what follows, a NULL record is an empty one, and a null value an absent one. A value of the
- * wrong type also counts as absent, and fails the walk when the handler returns. */
+/* In what follows, a NULL record is an empty one, and a null value an absent one. Keys match in
+ * any letter case. A value of the wrong type also counts as absent. That, or a key that is given
+ * twice, fails the walk when the handler returns. */
 
 const Record *record_member(const Record *object, const char *key);
 const Record *record_holder(const Record *object, const char *key, RecordType type);

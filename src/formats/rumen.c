@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/hadoop_values.h"
 #include "formats/history_files.h"
 #include "formats/job_draft.h"
 
@@ -67,7 +68,7 @@ static RecordedKind kind_of(const Record *task)
     return type && strstr(type, "SETUP") ? RECORDED_SETUP : RECORDED_CLEANUP;
 }
 
-static bool read_task(void *self, const Record *object, GError **error G_GNUC_UNUSED)
+static bool read_task(void *self, const Record *object, GError **error)
 {
     JobDraft *draft = self;
     const char *id = record_text(object, "taskID");
@@ -78,9 +79,12 @@ static bool read_task(void *self, const Record *object, GError **error G_GNUC_UN
     task->input_bytes = hadoop_count(object, "inputBytes");
     FOR_EACH_RECORD (location, record_holder(object, "preferredLocations", RECORD_LIST))
         job_draft_add_split_host(draft, read_location(draft->history, location));
-    FOR_EACH_RECORD (attempt, record_holder(object, "attempts", RECORD_LIST))
+    FOR_EACH_RECORD (attempt, record_holder(object, "attempts", RECORD_LIST)) {
         read_attempt(draft, attempt, task->kind);
-    return true;
+        if (!job_draft_check_size(draft, attempt, error))
+            return false;
+    }
+    return job_draft_check_size(draft, object, error);
 }
 
 static bool read_job(void *self, const Record *object, GError **error)
@@ -106,7 +110,7 @@ static bool read_job(void *self, const Record *object, GError **error)
     job->declared_tasks[RECORDED_REDUCE] = hadoop_task_count(object, "totalReduces");
     const Record *properties = record_holder(object, "jobProperties", RECORD_OBJECT);
     FOR_EACH_RECORD (property, properties)
-        job_draft_configure(draft, property->key, property->text);
+        hadoop_configure(job, property->key, property->text);
     job->workflow = job_draft_text(draft, record_text(properties, "mapreduce.workflow.id"));
     return job_draft_commit(draft, error);
 }

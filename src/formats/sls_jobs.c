@@ -18,7 +18,7 @@ static const slotsim_parameter JOB_START = MILLISECONDS("job.start.ms"),
                                DURATION = MILLISECONDS("container.duration.ms"),
                                OLD_DURATION = MILLISECONDS("duration.ms"),
                                COPIES = {"job.count", SLOTSIM_COUNT, .max = MOST_JOBS},
-                               COUNT = {"count", SLOTSIM_COUNT, .max = MOST_DRAWN_TASKS};
+                               COUNT = {"count", SLOTSIM_COUNT, .max = MOST_LISTED_TRACE_TASKS};
 
 typedef struct {
     const Import *into;
@@ -102,7 +102,7 @@ static bool read_job(void *self, const Record *object, GError **error)
     const int copies = (int)fmax(record_number(object, &COPIES), 1);
     FOR_EACH_RECORD (container, record_holder(object, "job.tasks", RECORD_LIST))
         reader->tasks += copies * fmax(record_number(container, &COUNT), 1);
-    if (!trace_check_drawn_tasks(reader->tasks, record_origin(object), error))
+    if (!trace_check_task_count(reader->tasks, record_origin(object), error))
         return false;
     reader->last_end_ms = fmax(reader->last_end_ms, record_number(object, &JOB_END));
 

@@ -111,7 +111,7 @@ static void add_tasks(Drawer *drawer, const Record *group, bool older, slotsim_p
         lacks(drawer, group, older ? "\"tasks\" or \"mtasks_avg\"" : "\"count\"");
     count = fmax(round(count), phase == SLOTSIM_MAP && job->phases[phase].tasks == 0);
     drawer->tasks += count;
-    if (drawer->error || !trace_check_drawn_tasks(drawer->tasks, job->origin, &drawer->error))
+    if (drawer->error || !trace_check_task_count(drawer->tasks, job->origin, &drawer->error))
         return;
     for (int i = 0; i < (int)count && !drawer->error; i++) {
         const double seconds = older ? draw_pair(drawer, group, times[phase])

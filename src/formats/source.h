@@ -39,6 +39,9 @@ bool source_has_key(const Source *source, const char *key);
 /* Of the decompressed content, or of that of a folder's members in turn. The caller frees it. */
 char *source_sha256(const Source *source);
 
+/* How far into a text a format is looked for. */
+enum { MOST_HEADING_LINES = 20 };
+
 /* Walks over the lines of a text that may end them with LF, CRLF or CR. */
 typedef struct {
     const char *rest;

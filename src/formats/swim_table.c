@@ -5,7 +5,7 @@
 
 #include "model/units.h"
 
-enum { MOST_HEADING_LINES = 20, LONGEST_LINE = 1 << 16 };
+enum { LONGEST_LINE = 1 << 16 };
 
 /* What a header may call the columns. The first match counts. */
 static const struct {

@@ -57,6 +57,8 @@ static void write_link(GString *xml, const char *name, const char *suffix, doubl
 
 static bool check_name(const char *name, Origin origin, GError **error)
 {
+    if (!check_name_length(name, origin, error))
+        return false;
     for (const char *at = name; *at; at++)
         if (g_ascii_iscntrl(*at))
             return fail_at(error, origin, "a name holds a control character; remove it");

@@ -1,5 +1,6 @@
 #include "formats/trace_jobs.h"
 
+#include "model/limits.h"
 #include "model/units.h"
 
 enum { PLACEMENT_RECORDED, PLACEMENT_RANDOM };
@@ -46,17 +47,7 @@ void trace_hosts_add_notice(const TraceHosts *hosts, const char *file)
 
 TaskDetail *trace_add_task(const Import *into, Phase *phase, int line)
 {
-    if (!phase->details)
-        phase->details = g_array_new(false, false, sizeof(TaskDetail));
-    const TaskDetail detail = {.task = phase->tasks++,
-                               .line = line,
-                               .input_bytes = NAN,
-                               .share = NAN,
-                               .work_flop = NAN,
-                               .output_bytes = NAN,
-                               .first_replica = (int)into->workload->replica_hosts->len};
-    g_array_append_val(phase->details, detail);
-    return &g_array_index(phase->details, TaskDetail, phase->details->len - 1);
+    return workload_add_detail(into->workload, phase, phase->tasks++, line);
 }
 
 Job *trace_begin_job(const Import *into, const char *name, Origin origin,
@@ -86,9 +77,9 @@ bool trace_read_phase(const char *type, Origin origin, slotsim_phase *phase, GEr
     return true;
 }
 
-bool trace_check_drawn_tasks(double tasks, Origin origin, GError **error)
+bool trace_check_task_count(double tasks, Origin origin, GError **error)
 {
-    return tasks <= MOST_DRAWN_TASKS ||
+    return tasks <= MOST_LISTED_TRACE_TASKS ||
            fail_at(error, origin, "the file asks for more than %d tasks; lower its counts",
-                   MOST_DRAWN_TASKS);
+                   MOST_LISTED_TRACE_TASKS);
 }

@@ -6,9 +6,6 @@
 
 #include "formats/formats.h"
 
-/* Of one SLS file, in which a few lines can ask for any number. */
-enum { MOST_DRAWN_TASKS = 10000000 };
-
 /* Traces count in these, so what is finer is rounding error. */
 static inline double whole_milliseconds(double seconds)
 {
@@ -38,6 +35,7 @@ Job *trace_begin_job(const Import *into, const char *name, Origin origin,
 
 /* Of an SLS task's type, which may be NULL. */
 bool trace_read_phase(const char *type, Origin origin, slotsim_phase *phase, GError **error);
-bool trace_check_drawn_tasks(double tasks, Origin origin, GError **error);
+/* `tasks` is the count of the whole file so far. */
+bool trace_check_task_count(double tasks, Origin origin, GError **error);
 
 #endif

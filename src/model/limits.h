@@ -11,7 +11,10 @@
 #define MOST_EXPERIMENT_BYTES (1U << 20)
 #define MOST_XML_DEPTH 64
 #define MOST_XML_ELEMENTS 10000000 /* of a file */
-#define MOST_NAME_BYTES 1000       /* of a host, workflow, job or queue */
+#define MOST_JSON_DEPTH 64
+#define MOST_JSON_VALUES 10000000         /* of an object that is read whole */
+#define MOST_JSON_TEXT_BYTES (256U << 20) /* likewise */
+#define MOST_NAME_BYTES 1000              /* of a host, workflow, job or queue */
 #define MOST_HOSTS 1000000
 #define MOST_DECLARED_LINKS 2000000
 #define MOST_DISKS_PER_HOST 256
@@ -27,7 +30,10 @@
 #define MOST_TASKS_PER_PHASE 10000000
 #define MOST_TASKS 500000000
 #define MOST_UNEVEN_TASKS \
-    20000000            /* in phases with skew or details, which are sized task by task */
+    20000000 /* in phases with skew or details, which are sized task by task */
+#define MOST_LISTED_TRACE_TASKS 10000000 /* of an SLS file or a coflow trace */
+#define MOST_RECORDED_TASKS \
+    5000000             /* of a Rumen trace or a folder of histories; and as many attempts */
 #define MOST_BLOCKS 2e9 /* written in one run */
 #define MOST_PROFILE_STEPS 1000000   /* of each profile, while running tasks get nowhere */
 #define MOST_TRAFFIC_PERIODS 2000000 /* expected, of all background traffic */

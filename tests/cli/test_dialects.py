@@ -182,6 +182,10 @@ class OtherFormats(CliTest):
     def test_letter_case_loses_nothing(self):
         for text, *words in [
             (DAX, "link=", "size=", "runtime=", "uses", "parent"),
+            (WFFORMAT, "parents", "children", "inputFiles", "sizeInBytes"),
+            (SLS, "count", "container.type"),
+            (NODES, "vcores"),
+            (example("workloads/hadoop/rumen.json"), "reduceTasks", "attempts", "inputBytes"),
         ]:
             with self.subTest(words):
                 changed = text
@@ -195,6 +199,12 @@ class OtherFormats(CliTest):
             [
                 ("Project 7\n" + PATTERSON, ":1:", "put # before a title"),
                 (PATTERSON.replace(" ", ","), ":1:", "'4,1'", "only spaces or tabs"),
+                (COFLOWS.replace(" ", ","), ":1:", "only spaces or tabs"),
+                (COFLOWS.replace(" ", ";"), ":1:", "only spaces or tabs"),
+                ("Coflows\n" + COFLOWS, ":1:", "# before any title"),
+                (MRSG.replace(" ", ","), ":1:", "unknown key 'input_chunks,12'"),
+                (SLS.replace('"count": 3', '"count": 3, "count": 4'), ":6:", "given twice"),
+                (WFFORMAT.replace('"id": "b",', '"id": "b", "parents": [],'), ":4:", "given twice"),
                 (NODES.upper(), "JSON of an unknown format", "letter case"),
                 ("1 2 3\n", "read as a SWIM trace", "only 3"),
                 (TRACE.replace("7000", "7\u00a0000"), ":1:", "no grouping"),
@@ -219,7 +229,8 @@ class QueueDialects(CliTest):
             FAIR.replace("vcores=2, memory-mb=2048", "memory-mb = 2048Mi,vcores=2"),
             FAIR.replace("vcores=2, memory-mb=2048", "2 vcores,2048MB"),
         ]
-        for scheduler, text, others in ("fair", FAIR, spellings), ("capacity", CAPACITY, []):
+        capitals = [CAPACITY.replace("value>", "Value>")]
+        for scheduler, text, others in ("fair", FAIR, spellings), ("capacity", CAPACITY, capitals):
             expected = self.json(*self.command(scheduler, text))
             for content in *encodings(text), *others:
                 with self.subTest(content=content):

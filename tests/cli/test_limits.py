@@ -6,6 +6,7 @@ import resource
 import unittest
 from pathlib import Path
 
+from avro_history import long
 from harness import PROGRAM, ROOT, CliTest
 
 GIB = 1 << 30
@@ -96,6 +97,21 @@ class Limits(Capped):
                 (sls('"job.count": 1e6,', '"count": 1e6,'), "more than 10000000 tasks"),
                 (sls(f'"job.count": 1e6, "job.id": "{LONG}",'), "over 1000 bytes"),
                 ('{"num_jobs": 1e9, "job_classes": []}', "num_jobs", "1,500,000"),
+            ]
+        )
+
+    def test_a_binary_history_is_not_trusted(self):
+        def history(kind, data):
+            fields = f'[{{"name": "a", "type": {kind}}}]'
+            schema = f'{{"type": "record", "name": "E", "fields": {fields}}}'
+            return f"Avro-Binary\n{schema}\n".encode() + data, "truncated or damaged"
+
+        self.all_refused(
+            [
+                history('"string"', long(-53)),
+                history('"string"', long(1 << 40)),
+                history('{"type": "array", "items": "null"}', long(1 << 60)),
+                history('"E"', b"x"),
             ]
         )
 
@@ -207,13 +223,16 @@ class FullFiles(Capped):
         self.refuses("100000 0\n", "0 1000" + " 1" * 1000 + "\n", "10000000 dependencies")
 
     def test_wfformat(self):
-        self.refuses('{"workflow": {"tasks": [', "{},", "values")
+        self.refuses('{"workflow": {"tasks": [', "{},", "10000000 values")
+
+    def test_json_text(self):
+        self.refuses('{"workflow": [', f'"{LONG}",', "256 MiB of text")
 
     def test_rumen(self):
-        self.refuses(RUMEN, "{},", "tasks")
+        self.refuses(RUMEN, "{},", "5000000 tasks")
 
     def test_rumen_attempts(self):
-        self.refuses(RUMEN, '{"attempts": [{}, {}]},', "attempts")
+        self.refuses(RUMEN, '{"attempts": [{}, {}]},', "5000000 tasks or attempts")
 
     def test_coflows(self):
-        self.refuses("1 1000000\n", "1 0 1 0 1000" + " 0:1" * 1000 + "\n", "tasks")
+        self.refuses("1 1000000\n", "1 0 1 0 1000" + " 0:1" * 1000 + "\n", "10000000 tasks")
