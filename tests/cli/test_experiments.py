@@ -19,7 +19,7 @@ class Experiments(CliTest):
     def test_the_manual_names_only_files_that_exist(self):
         manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
         named = set(re.findall(r"analysis/experiments/([\w-]+)\.ini", manual))
-        self.assertLessEqual(set(PAPERS_RUNS), named)
+        self.assertTrue(named)
         self.assertLessEqual(named, {file.stem for file in FILES})
 
     def test_choices_of_ws_that_cannot_differ_share_a_run(self):

@@ -145,14 +145,24 @@ static void follow_local_finishes(TaskTree *tree, const Loads *loads)
         set_local_finish(tree, task, loads_earliest_local_s(loads, &tree->batch.tasks[task]));
 }
 
+/* Either way gives the same picks. At these sizes they were measured to cost about the same. */
+static bool has_few_hosts(const Batch *batch)
+{
+    const BatchTask *tasks = batch->tasks;
+    int alike = 0;
+    for (int i = 1; i < batch->task_count; i++)
+        alike += tasks[i].cost.work_flop == tasks[i - 1].cost.work_flop;
+    const double hosts = batch->pool->host_count;
+    return hosts * hosts * (alike > batch->task_count / 2 ? 5 : 100) < batch->task_count;
+}
+
 TaskTree *task_tree_new(const Batch *batch, const Loads *loads, Extreme extreme)
 {
     const int count = batch->task_count, hosts = batch->pool->host_count;
     const int leaves = leaves_for(count);
     TaskTree *tree = g_new(TaskTree, 1);
     *tree = (TaskTree){*batch, extreme, leaves, g_new(Node, 2 * leaves), g_new(int, count)};
-    /* Either way gives the same picks. Here they were measured to cost about the same. */
-    const bool few_hosts = (double)hosts * hosts * 100 < count;
+    const bool few_hosts = has_few_hosts(batch);
     Builder builder = {tree, extreme == LAST && few_hosts};
     for (int host = 0; host < hosts; host++) {
         builder.s_per_flop += 1 / batch->pool->hosts[host].speed / hosts;

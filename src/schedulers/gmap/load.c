@@ -22,6 +22,18 @@ void load_clear(Load *load)
     *load = load_empty(load->server);
 }
 
+void load_assign(Load *to, const Load *from)
+{
+    if (to->room < from->count) {
+        load_clear(to);
+        to->room = 2 * from->count + 6;
+        to->steps = g_new(LoadStep, to->room);
+    }
+    to->server = from->server;
+    to->count = from->count;
+    memcpy(to->steps, from->steps, (size_t)from->count * sizeof *from->steps);
+}
+
 static int step_at(const Load *load, double time_s)
 {
     int at = 0;

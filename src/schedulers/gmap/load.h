@@ -58,6 +58,8 @@ Load load_empty(const slotsim_worker *server);
 /* The original must outlive the copy, unchanged. */
 Load load_borrow(const Load *original);
 void load_clear(Load *load);
+/* Keeps the memory of `to`, which may be all zeros. */
+void load_assign(Load *to, const Load *from);
 
 /* A negative demand takes an earlier one away. Unless `energy_j` is NULL, the joules that the
  * change adds are added to it. */

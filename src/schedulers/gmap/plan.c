@@ -30,6 +30,7 @@ Plan *plan_new(const Batch *batch)
     *plan = (Plan){.batch = batch,
                    .schedules = g_new(Schedule, batch->count),
                    .loads = g_new(Load, servers),
+                   .lifted.application = SLOTSIM_NONE,
                    .late = g_new(int, batch->count),
                    .late_place = g_new(int, batch->count),
                    .scratch = scratch_new(most, servers),
@@ -73,7 +74,7 @@ static void count_lateness(Plan *plan, int application, int sign)
     rank->lateness_s = rank->missed > 0 ? rank->lateness_s + sign * lateness_s : 0;
 }
 
-static void count_schedule(Plan *plan, int application, int sign, double *energy_j)
+static void count_leases(Plan *plan, int application, int sign, double *energy_j)
 {
     const Schedule *schedule = &plan->schedules[application];
     for (int i = 0; i < schedule->lease_count; i++) {
@@ -83,12 +84,36 @@ static void count_schedule(Plan *plan, int application, int sign, double *energy
         load_add(&plan->loads[lease->server], demand_times(kind->demand, sign), lease->start_s,
                  lease->end_s, energy_j);
     }
-    count_lateness(plan, application, sign);
+}
+
+static void put_back(Plan *plan)
+{
+    if (plan->lifted.application != SLOTSIM_NONE)
+        count_leases(plan, plan->lifted.application, 1, NULL);
+    plan->lifted.application = SLOTSIM_NONE;
+}
+
+static void lift(Plan *plan, int application)
+{
+    if (plan->lifted.application == application)
+        return;
+    put_back(plan);
+    plan->lifted.application = application;
+    plan->lifted.others_energy_j = plan->rank.energy_j;
+    count_leases(plan, application, -1, &plan->lifted.others_energy_j);
+}
+
+const Load *plan_loads(Plan *plan)
+{
+    put_back(plan);
+    return plan->loads;
 }
 
 void plan_remove(Plan *plan, int application)
 {
-    count_schedule(plan, application, -1, &plan->rank.energy_j);
+    lift(plan, application);
+    count_lateness(plan, application, -1);
+    plan->rank.energy_j = plan->lifted.others_energy_j;
     plan->schedules[application].lease_count = 0;
     plan->schedules[application].lateness_s = 0;
 }
@@ -96,15 +121,16 @@ void plan_remove(Plan *plan, int application)
 /* Leaves the rank for the caller to set. */
 static void replace_schedule(Plan *plan, int application, const Schedule *schedule)
 {
-    count_schedule(plan, application, -1, NULL);
+    plan_remove(plan, application);
     schedule_copy(&plan->schedules[application], schedule, bundle_count(plan, application));
-    count_schedule(plan, application, 1, NULL);
+    count_lateness(plan, application, 1);
 }
 
 void plan_copy(Plan *to, const Plan *from, const int *differing, int count)
 {
     for (int i = 0; i < count; i++)
         replace_schedule(to, differing[i], &from->schedules[differing[i]]);
+    put_back(to); /* the others' energy is no longer known */
     to->rank = from->rank;
 }
 
@@ -148,9 +174,14 @@ void plan_time(Plan *plan, int application)
 
 void plan_recount(Plan *plan)
 {
-    for (int i = 0; i < plan->batch->count; i++)
-        count_schedule(plan, i, -1, NULL);
+    put_back(plan);
+    for (int i = 0; i < plan->batch->count; i++) {
+        count_leases(plan, i, -1, NULL);
+        count_lateness(plan, i, -1);
+    }
     plan->rank.energy_j = 0;
-    for (int i = 0; i < plan->batch->count; i++)
-        count_schedule(plan, i, 1, &plan->rank.energy_j);
+    for (int i = 0; i < plan->batch->count; i++) {
+        count_leases(plan, i, 1, &plan->rank.energy_j);
+        count_lateness(plan, i, 1);
+    }
 }

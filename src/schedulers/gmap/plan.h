@@ -25,7 +25,11 @@ int rank_compare(Rank a, Rank b, bool counts_energy);
 typedef struct {
     const Batch *batch;
     Schedule *schedules; /* by application */
-    Load *loads;         /* by server */
+    Load *loads;         /* by server, without the application that is lifted */
+    struct {             /* the last one timed stays out of the loads, since it is often the next */
+        int application; /* or SLOTSIM_NONE */
+        double others_energy_j;
+    } lifted;
     Rank rank;
     int *late;       /* the rank.missed applications that are, in any order */
     int *late_place; /* by application: its position in that list */
@@ -51,6 +55,9 @@ void plan_copy(Plan *to, const Plan *from, const int *differing, int count);
 /* plan_undo goes back to plan_mark, if only that application has changed since. */
 void plan_mark(Plan *plan, int application);
 void plan_undo(Plan *plan);
+
+/* By server, with every application. They last until the plan changes. */
+const Load *plan_loads(Plan *plan);
 
 /* Sums the energy afresh, without the rounding that changes leave behind. */
 void plan_recount(Plan *plan);

@@ -26,13 +26,12 @@ static bool fits_below_optimum(const Load *load, Demand demand, double start_s, 
 }
 
 /* The most efficient of those that have room first; SLOTSIM_NONE if none ever has. */
-static int first_with_room(const Plan *plan, Demand demand, double length_s)
+static int first_with_room(const Cloud *cloud, const Load *loads, Demand demand, double length_s)
 {
-    const Cloud *cloud = plan->batch->cloud;
     int best = SLOTSIM_NONE;
     double best_s = INFINITY;
     for (int i = 0; i < cloud->count && best_s > cloud->now_s; i++) {
-        const Load *load = &plan->loads[cloud->by_efficiency[i]];
+        const Load *load = &loads[cloud->by_efficiency[i]];
         if (!server_can_host(load->server, demand))
             continue;
         const double start_s = load_first_room(load, demand, cloud->now_s, length_s);
@@ -44,18 +43,17 @@ static int first_with_room(const Plan *plan, Demand demand, double length_s)
     return best;
 }
 
-static int choose_server(const Plan *plan, Demand demand, double length_s, double p1,
-                         Random *random)
+static int choose_server(Plan *plan, Demand demand, double length_s, double p1, Random *random)
 {
     const Cloud *cloud = plan->batch->cloud;
+    const Load *loads = plan_loads(plan);
     for (int i = 0; i < cloud->count; i++) {
         const int server = cloud->by_efficiency[i];
-        if (fits_below_optimum(&plan->loads[server], demand, cloud->now_s,
-                               cloud->now_s + length_s) &&
+        if (fits_below_optimum(&loads[server], demand, cloud->now_s, cloud->now_s + length_s) &&
             random_unit(random) < p1)
             return server;
     }
-    return first_with_room(plan, demand, length_s);
+    return first_with_room(cloud, loads, demand, length_s);
 }
 
 static void place(Plan *plan, int index, double p1, Random *random)

@@ -27,8 +27,17 @@ typedef struct {
     int server; /* of the bundle that ends last */
 } StageEnd;
 
+/* A server's load with the leases that have been timed so far. */
+typedef struct {
+    Load load;
+    uint64_t timing; /* the last that used it */
+} TrialLoad;
+
 struct Scratch {
-    int *lease_of_vm; /* its latest */
+    int servers;
+    uint64_t timings;
+    TrialLoad *trial_loads; /* by server */
+    int *lease_of_vm;       /* its latest */
     StageEnd *stage_ends;
     double *output_parts; /* by server; all 0 between stages */
 };
@@ -36,13 +45,19 @@ struct Scratch {
 Scratch *scratch_new(int most_bundles, int servers)
 {
     Scratch *scratch = g_new(Scratch, 1);
-    *scratch =
-        (Scratch){g_new(int, most_bundles), g_new(StageEnd, most_bundles), g_new0(double, servers)};
+    *scratch = (Scratch){.servers = servers,
+                         .trial_loads = g_new0(TrialLoad, servers),
+                         .lease_of_vm = g_new(int, most_bundles),
+                         .stage_ends = g_new(StageEnd, most_bundles),
+                         .output_parts = g_new0(double, servers)};
     return scratch;
 }
 
 void scratch_free(Scratch *scratch)
 {
+    for (int server = 0; server < scratch->servers; server++)
+        load_clear(&scratch->trial_loads[server].load);
+    g_free(scratch->trial_loads);
     g_free(scratch->lease_of_vm);
     g_free(scratch->stage_ends);
     g_free(scratch->output_parts);
@@ -53,7 +68,7 @@ typedef struct {
     const Cloud *cloud;
     const Application *application;
     Schedule *schedule;
-    Load *loads;
+    const Load *loads;
     Scratch *scratch;
     double energy_j;
 } Timing;
@@ -87,10 +102,19 @@ static double duration_on(const Timing *timing, const Bundle *bundle, slotsim_ph
                             cost.fetch_bytes <= 0);
 }
 
+static Load *trial_load(const Timing *timing, int server)
+{
+    TrialLoad *trial = &timing->scratch->trial_loads[server];
+    if (trial->timing != timing->scratch->timings)
+        load_assign(&trial->load, &timing->loads[server]);
+    trial->timing = timing->scratch->timings;
+    return &trial->load;
+}
+
 static void time_run(Timing *timing, Run *run, int kind_number, double ready_s, double length_s)
 {
     const VmKind *kind = application_kind(timing->application, kind_number);
-    Load *load = &timing->loads[run->vm.server];
+    Load *load = trial_load(timing, run->vm.server);
     int *latest = &timing->scratch->lease_of_vm[run->vm.number];
     Lease *lease = *latest == SLOTSIM_NONE ? NULL : &timing->schedule->leases[*latest];
     run->start_s = lease ? MAX(ready_s, lease->end_s) : ready_s;
@@ -140,9 +164,10 @@ static StageEnd time_stage(Timing *timing, int node)
 }
 
 double schedule_time(Schedule *schedule, const Application *application, const Cloud *cloud,
-                     Load *loads, Scratch *scratch)
+                     const Load *loads, Scratch *scratch)
 {
     Timing timing = {cloud, application, schedule, loads, scratch};
+    scratch->timings++;
     for (guint vm = 0; vm < application->bundles->len; vm++)
         scratch->lease_of_vm[vm] = SLOTSIM_NONE;
     double end_s = 0;

@@ -41,9 +41,9 @@ void scratch_free(Scratch *scratch);
 
 /* Times a schedule that has no leases, on the VMs that its runs name; their servers must be able to
  * host them. Each VM runs its bundles in the serial order. It boots when the first is ready and its
- * server has room; if there is no room to keep it for the next, it boots again. The leases are
- * added to `loads`, and the joules that they add are returned. */
+ * server has room; if there is no room to keep it for the next, it boots again. Returns the joules
+ * that the leases would add to `loads`. */
 double schedule_time(Schedule *schedule, const Application *application, const Cloud *cloud,
-                     Load *loads, Scratch *scratch);
+                     const Load *loads, Scratch *scratch);
 
 #endif

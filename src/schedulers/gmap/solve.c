@@ -59,16 +59,18 @@ static Plan *search_root(const Forest *forest, int root, Search search)
     return search_from(plan, &search, &random);
 }
 
-/* A strict order, so that the winner does not depend on which thread comes first. */
+/* A strict order, so that the winner does not depend on which thread comes first. Sums count to
+ * single precision, so that it does not depend on their rounding either. */
 static bool beats_best(const Forest *forest, Rank rank, int root)
 {
     const Rank best = forest->best->rank;
     if (rank.missed != best.missed)
         return rank.missed < best.missed;
-    if ((float)rank.lateness_s != (float)best.lateness_s) /* rounding must not outweigh energy */
+    if ((float)rank.lateness_s != (float)best.lateness_s)
         return rank.lateness_s < best.lateness_s;
-    return rank.energy_j != best.energy_j ? rank.energy_j < best.energy_j
-                                          : root < forest->best_root;
+    if ((float)rank.energy_j != (float)best.energy_j)
+        return rank.energy_j < best.energy_j;
+    return root < forest->best_root;
 }
 
 static void grow_tree(void *data, int root)
