@@ -8,8 +8,6 @@ static const double REMOTE_MAPS = 0.3;
 static const double SLOWEST_TASK = 1.3;
 /* Time taken over price: no resource is used perfectly. */
 static const double WASTE = 1.1;
-/* What is left of a need once all its tasks have started is rounding. */
-static const double LEAST_NEED_S = 1e-9;
 
 void supply_init(Supply *supply, slotsim_context *sim)
 {
@@ -61,6 +59,8 @@ Account *account_new(const slotsim_context *sim, int workflow, Supply *supply)
             *stage = (Stage){.job = job,
                              .phase = phase,
                              .account = account,
+                             .slots = supply->one_pool || phase == SLOTSIM_MAP ? MAP_SLOTS
+                                                                               : REDUCE_SLOTS,
                              .cost = mean_cost(sim, job, phase),
                              .home = SLOTSIM_NONE,
                              .patience.set_anew_at = G_MAXINT,
@@ -116,17 +116,6 @@ static double price_job(const slotsim_context *sim, const Supply *supply, Stage 
     return maps[SLOTSIM_MAP].span_s + maps[SLOTSIM_REDUCE].span_s;
 }
 
-static void add_tasks(const Stage *stage, const Supply *supply, int tasks)
-{
-    Account *account = stage->account;
-    const bool in_map_slots = supply->one_pool || stage->phase == SLOTSIM_MAP;
-    account->needs_s[in_map_slots ? MAP_SLOTS : REDUCE_SLOTS] += tasks * WASTE * stage->price_s;
-    account->needs_s[LINKS] += tasks * WASTE * stage->link_price_s;
-    const double price_s = tasks * stage_task_price_s(stage);
-    account->price_s += price_s;
-    account->price_times_path_s2 += price_s * (stage->span_s + stage->after_s);
-}
-
 void account_price(Account *account, const slotsim_context *sim, const Supply *supply)
 {
     g_auto(Outline) outline = outline_of(sim, account->id);
@@ -142,44 +131,35 @@ void account_price(Account *account, const slotsim_context *sim, const Supply *s
             Stage *stage = account_stage(account, outline.jobs[node], phase);
             path_s -= stage->span_s;
             stage->after_s = path_s;
-            add_tasks(stage, supply, stage->job->tasks[phase]);
         }
     }
 }
 
-void account_note_start(const Stage *stage, const Supply *supply)
-{
-    add_tasks(stage, supply, -1);
-}
-
-/* A stage whose tasks have all started counts as half over. */
-static double path_left_s(const Account *account)
-{
-    double path_s = 0;
-    for (int i = 0; i < account->workflow->job_count * SLOTSIM_PHASES; i++) {
-        const Stage *stage = &account->stages[i];
-        const bool all_started = stage->is_open && stage->job->pending[stage->phase] == 0;
-        if (stage->job->done[stage->phase] < stage->job->tasks[stage->phase])
-            path_s = MAX(path_s, stage->after_s + stage->span_s * (all_started ? 0.5 : 1));
-    }
-    return path_s;
-}
-
-/* The mean task starts halfway through the workflow's turn, and has the mean path still to go. */
+/* The mean task starts halfway through the workflow's turn, and has the mean path still to go. A
+ * stage whose tasks have all started counts as half over. */
 Claim account_claim(Account *account, double now)
 {
-    Claim claim = {.path_s = path_left_s(account),
-                   .due_s = account->workflow->deadline_s - now,
+    Claim claim = {.due_s = account->workflow->deadline_s - now,
                    .weight = account->workflow->penalty_per_s,
                    .owner = account};
-    double turn_s = 0;
-    for (int resource = 0; resource < RESOURCES; resource++) {
-        if (account->needs_s[resource] > LEAST_NEED_S)
-            claim.needs_s[resource] = account->needs_s[resource];
-        turn_s = MAX(turn_s, claim.needs_s[resource]);
+    double whole_price_s = 0, price_times_path = 0;
+    for (int i = 0; i < account->workflow->job_count * SLOTSIM_PHASES; i++) {
+        const Stage *stage = &account->stages[i];
+        const slotsim_job *job = stage->job;
+        if (job->done[stage->phase] == job->tasks[stage->phase])
+            continue;
+        const int to_start = stage->is_open ? job->pending[stage->phase] : job->tasks[stage->phase];
+        const double price_s = to_start * stage_task_price_s(stage);
+        claim.needs_s[stage->slots] += WASTE * to_start * stage->price_s;
+        claim.needs_s[LINKS] += WASTE * to_start * stage->link_price_s;
+        claim.path_s = MAX(claim.path_s, stage->after_s + stage->span_s * (to_start > 0 ? 1 : 0.5));
+        whole_price_s += price_s;
+        price_times_path += price_s * (stage->span_s + stage->after_s);
     }
-    if (turn_s > 0 && account->price_s > 0)
-        claim.lag_s =
-            CLAMP(account->price_times_path_s2 / account->price_s - turn_s / 2, 0, claim.path_s);
+    double turn_s = 0;
+    for (int resource = 0; resource < RESOURCES; resource++)
+        turn_s = MAX(turn_s, claim.needs_s[resource]);
+    if (whole_price_s > 0)
+        claim.lag_s = CLAMP(price_times_path / whole_price_s - turn_s / 2, 0, claim.path_s);
     return claim;
 }

@@ -29,6 +29,7 @@ typedef struct {
     const slotsim_job *job;
     slotsim_phase phase;
     Account *account;
+    int slots;                    /* the resource that they are */
     slotsim_task_cost cost;       /* the mean of its tasks' */
     double price_s, link_price_s; /* of one task: seconds of all slots, and of all links */
     double span_s;                /* from its start to its end, if it goes first */
@@ -37,7 +38,8 @@ typedef struct {
     int home;                     /* that zone, once the job is ready; else SLOTSIM_NONE */
 
     bool is_open; /* it has entered the backlog */
-    double key_s; /* on the shortlist, as is the seat */
+    double key_s; /* on the shortlist, as are version and seat */
+    int64_t version;
     guint64 seat;
     Patience patience;
     double far_from_s; /* when it may read from another zone; NaN until it has wanted to */
@@ -48,9 +50,6 @@ struct Account {
     const slotsim_workflow *workflow;
     int id, unended_jobs;
     Stage *stages;
-    /* Sums over the tasks that have not started: */
-    double needs_s[RESOURCES];
-    double price_s, price_times_path_s2;
     /* From the agenda: */
     double target_s; /* when it should end */
     int tier;        /* lesser ones go first, whatever the targets */
@@ -65,7 +64,6 @@ void account_price(Account *account, const slotsim_context *sim, const Supply *s
 /* Takes NULL too. */
 void account_free(void *account);
 
-void account_note_start(const Stage *stage, const Supply *supply);
 Claim account_claim(Account *account, double now);
 
 static inline Stage *account_stage(const Account *account, int job, slotsim_phase phase)

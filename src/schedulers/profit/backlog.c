@@ -4,21 +4,22 @@
 
 /* Longer than any run, and short enough to leave keys their microseconds. */
 static const double TIER_S = 1e9;
-/* The weight of one task in the running mean. */
-static const double LATEST_TASK = 0.002;
+
+/* The running mean is of about so many tasks. */
+enum { RECENT_TASKS = 500 };
 
 void backlog_init(Backlog *backlog, const slotsim_context *sim)
 {
     const int workers = slotsim_worker_count(sim);
     *backlog =
-        (Backlog){sim, .holds = g_new0(guint64, workers), .refused = g_new0(int64_t, workers)};
+        (Backlog){sim, .holds = g_new0(guint64, workers), .refusals = g_new0(Refusal, workers)};
 }
 
 void backlog_clear(Backlog *backlog)
 {
     heap_clear(&backlog->rest);
     g_free(backlog->holds);
-    g_free(backlog->refused);
+    g_free(backlog->refusals);
 }
 
 /* The latest start that meets the workflow's target. */
@@ -60,7 +61,7 @@ static void insert(Backlog *backlog, Stage *stage)
     for (; at > 0 && stage->key_s < backlog->shortlist[at - 1]->key_s; at--)
         backlog->shortlist[at] = backlog->shortlist[at - 1];
     backlog->shortlist[at] = stage;
-    backlog->version++;
+    stage->version = ++backlog->version;
 }
 
 static void unseat(Backlog *backlog, int position)
@@ -101,7 +102,8 @@ void backlog_note_start(Backlog *backlog, int position, double task_s)
 {
     const Stage *stage = backlog->shortlist[position];
     backlog->pending--;
-    backlog->task_s += (task_s - backlog->task_s) * (backlog->task_s > 0 ? LATEST_TASK : 1);
+    backlog->started++;
+    backlog->task_s += (task_s - backlog->task_s) / (double)MIN(backlog->started, RECENT_TASKS);
     if (stage->job->pending[stage->phase] > 0)
         return;
     unseat(backlog, position);

@@ -8,17 +8,24 @@
 /* Each has a seat: one bit of a word. */
 enum { SHORTLIST = 32 };
 
+/* No stage that was on the shortlist at this version wants the worker before this time. */
+typedef struct {
+    int64_t version;
+    double until_s;
+} Refusal;
+
 typedef struct {
     const slotsim_context *sim;
     Stage *shortlist[SHORTLIST]; /* the least keys first */
     int count;
     Heap rest;
-    guint64 seats;    /* those taken */
-    guint64 *holds;   /* by worker: the seats of the stages of which it may hold a pending split */
-    int64_t version;  /* grows whenever a worker that wanted nothing might think again */
-    int64_t *refused; /* by worker: the version of which it wanted nothing */
-    int64_t pending;  /* tasks */
-    double task_s;    /* a running mean of those started; 0 before the first */
+    guint64 seats;     /* those taken */
+    guint64 *holds;    /* by worker: the seats of the stages of which it may hold a pending split */
+    int64_t version;   /* grows with each stage that gets a key */
+    Refusal *refusals; /* by worker */
+    int64_t pending;   /* tasks */
+    int64_t started;
+    double task_s; /* a running mean of those started; 0 before the first */
 } Backlog;
 
 void backlog_init(Backlog *backlog, const slotsim_context *sim);

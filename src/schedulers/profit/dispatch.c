@@ -18,14 +18,14 @@ static const double MOST_TRUNK_LOAD = 2;
 static const double UNDATED_LOAD = 0.4;
 /* Above this load on the trunk, a map waits a round of heartbeats for a slot near its split. */
 static const double IDLE_TRUNK_LOAD = 0.5;
-static const double HEAD = 0;
 
 typedef struct {
     Dispatch *dispatch;
     slotsim_context *sim;
     int worker;
     double now;
-    double retry_s;
+    double until_s; /* when the first stage that has refused in this phase would accept */
+    double retry_s; /* the least such time of the phases that leave a slot idle */
 } Offer;
 
 typedef struct {
@@ -56,7 +56,7 @@ static bool waits_until(Offer *offer, double until_s)
 {
     if (until_s <= offer->now)
         return false;
-    offer->retry_s = MIN(offer->retry_s, until_s);
+    offer->until_s = MIN(offer->until_s, until_s);
     return true;
 }
 
@@ -76,7 +76,7 @@ static bool fits_links(Offer *offer, Stage *stage, const Kind *kind, Choice *cho
     choice->bytes = fabric_crossing(fabric, worker, cost, !choice->local, off_zone);
     const double open = stage->account->tier > 0 ? UNDATED_LOAD : 1;
     const double trunk_load = fabric_load(fabric, worker, TRUNK, &choice->bytes);
-    if (trunk_load > open * MOST_TRUNK_LOAD * (1 + HEAD / (1 + choice->position)) ||
+    if (trunk_load > open * MOST_TRUNK_LOAD ||
         fabric_load(fabric, worker, WORKER_LINK, &choice->bytes) > open * MOST_LINK_LOAD)
         return false;
     if (stage->phase == SLOTSIM_MAP && off_zone > 0 && trunk_load > IDLE_TRUNK_LOAD) {
@@ -107,18 +107,32 @@ static bool finds_local_map(const Offer *offer, const Stage *stage, Choice *choi
     return false;
 }
 
-static bool accepts(Offer *offer, Stage *stage, const Kind *kind, Choice *choice)
+static bool is_fast_enough(Offer *offer, Stage *stage, const Choice *choice)
 {
-    const Supply *supply = &offer->dispatch->supply;
-    if (stage->home != SLOTSIM_NONE && stage->home != supply->fabric->zone_of[offer->worker])
-        return false;
     if (stage->job->pending[stage->phase] <= stage->patience.set_anew_at)
-        patience_set(stage, offer->sim, supply, &offer->dispatch->backlogs[stage->phase]);
-    return !waits_until(offer, offer->now + patience_wait_s(stage, choice->task_s, offer->now)) &&
-           (!supply->fabric || fits_links(offer, stage, kind, choice));
+        patience_set(stage, offer->sim, &offer->dispatch->supply,
+                     &offer->dispatch->backlogs[stage->phase]);
+    return !waits_until(offer, offer->now + patience_wait_s(stage, choice->task_s, offer->now));
 }
 
-static Choice choose(Offer *offer, slotsim_phase phase)
+/* Looking up a map is dear, so it is taken to be local until all else is in its favour. */
+static bool beats(Offer *offer, Stage *stage, const Kind *kind, double delay, double best_score,
+                  Choice *choice)
+{
+    const Fabric *fabric = offer->dispatch->supply.fabric;
+    if (stage->home != SLOTSIM_NONE && stage->home != fabric->zone_of[offer->worker])
+        return false;
+    for (;; choice->local = false) {
+        score(choice, stage, kind, delay);
+        if (choice->score >= best_score || !is_fast_enough(offer, stage, choice))
+            return false;
+        if (!choice->local || finds_local_map(offer, stage, choice))
+            return !fabric || fits_links(offer, stage, kind, choice);
+    }
+}
+
+/* Among the stages that are newer than a version. */
+static Choice choose(Offer *offer, slotsim_phase phase, int64_t version)
 {
     const Backlog *backlog = &offer->dispatch->backlogs[phase];
     const Market *market = &offer->dispatch->supply.markets[phase];
@@ -129,36 +143,38 @@ static Choice choose(Offer *offer, slotsim_phase phase)
     Choice best = {SLOTSIM_NONE, .score = INFINITY}, choice = {0};
     for (int position = 0; position < backlog->count; position++) {
         Stage *stage = backlog->shortlist[position];
+        if (stage->version <= version)
+            continue;
         const double delay = (stage->key_s - first->key_s) * delay_per_s;
         if (delay + LEAST_MARKUP >= best.score)
             break;
         choice.position = position;
         choice.task = SLOTSIM_NONE;
         choice.local = backlog->holds[offer->worker] & stage->seat;
-        score(&choice, stage, kind, delay);
-        if (choice.local && choice.score < best.score && !finds_local_map(offer, stage, &choice)) {
-            choice.local = false;
-            score(&choice, stage, kind, delay);
-        }
-        if (choice.score < best.score && accepts(offer, stage, kind, &choice))
+        if (beats(offer, stage, kind, delay, best.score, &choice))
             best = choice;
     }
     return best;
 }
 
-/* Without links to wait for, a refusal holds until the backlog changes or the timer fires. */
+/* An idle worker is offered again at every event, so refusals are remembered. Not where links are
+ * shared, since the end of any task may then make room. */
 static Choice choose_unless_refused(Offer *offer, slotsim_phase phase)
 {
     Backlog *backlog = &offer->dispatch->backlogs[phase];
-    if (backlog->count == 0 || backlog->refused[offer->worker] == backlog->version ||
-        slotsim_free_slots(offer->sim, offer->worker, phase) == 0)
-        return (Choice){SLOTSIM_NONE};
-    const double retry_s = offer->retry_s;
-    const Choice choice = choose(offer, phase);
-    if (choice.position != SLOTSIM_NONE)
-        offer->retry_s = retry_s; /* the slot is not left idle */
-    else if (!offer->dispatch->supply.fabric)
-        backlog->refused[offer->worker] = backlog->version;
+    Choice choice = {SLOTSIM_NONE};
+    if (backlog->count == 0 || slotsim_free_slots(offer->sim, offer->worker, phase) == 0)
+        return choice;
+    Refusal *refusal = &backlog->refusals[offer->worker];
+    if (offer->now >= refusal->until_s || offer->dispatch->supply.fabric)
+        *refusal = (Refusal){0, INFINITY};
+    offer->until_s = refusal->until_s;
+    if (refusal->version < backlog->version)
+        choice = choose(offer, phase, refusal->version);
+    if (choice.position == SLOTSIM_NONE) {
+        *refusal = (Refusal){backlog->version, offer->until_s};
+        offer->retry_s = MIN(offer->retry_s, offer->until_s);
+    }
     return choice;
 }
 
@@ -178,7 +194,6 @@ static bool launch(const Offer *offer, slotsim_phase phase, const Choice *choice
         if (choice->bytes.across[TRUNK][INWARD] == 0)
             stage->far_from_s = NAN;
     }
-    account_note_start(stage, &dispatch->supply);
     agenda_note_start(&dispatch->agenda);
     backlog_note_start(&dispatch->backlogs[phase], choice->position, choice->task_s);
     return true;
@@ -194,7 +209,7 @@ static double key_of(const Offer *offer, slotsim_phase phase, const Choice *choi
 /* The phases may compete for a container or a link, so the more urgent choice goes first. */
 double dispatch_fill(Dispatch *dispatch, slotsim_context *sim, int worker)
 {
-    Offer offer = {dispatch, sim, worker, slotsim_now(sim), INFINITY};
+    Offer offer = {dispatch, sim, worker, slotsim_now(sim), .retry_s = INFINITY};
     for (;;) {
         const Choice map = choose_unless_refused(&offer, SLOTSIM_MAP);
         const Choice reduce = choose_unless_refused(&offer, SLOTSIM_REDUCE);

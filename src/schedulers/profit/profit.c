@@ -147,10 +147,7 @@ static void slots_offered(slotsim_context *sim, void *state, int worker)
 
 static void timer_fired(slotsim_context *sim G_GNUC_UNUSED, void *state, int tag G_GNUC_UNUSED)
 {
-    Profit *profit = state;
-    profit->wake_s = INFINITY;
-    for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
-        profit->dispatch.backlogs[phase].version++;
+    ((Profit *)state)->wake_s = INFINITY;
 }
 
 const slotsim_scheduler PROFIT_SCHEDULER = {
