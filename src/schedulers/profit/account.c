@@ -109,9 +109,11 @@ static double price_job(const slotsim_context *sim, const Supply *supply, Stage 
         const int tasks = stage->job->tasks[stage->phase];
         const double least_s = market_least_s(&supply->markets[stage->phase], stage->cost.work_flop,
                                               stage->cost.fetch_bytes + stage->cost.send_bytes);
+        const double price_s = stage_task_price_s(stage);
         if (tasks > 0)
-            stage->span_s = slotsim_heartbeat_interval(sim) + tasks * stage_task_price_s(stage) +
-                            SLOWEST_TASK * least_s;
+            stage->overhang_s =
+                slotsim_heartbeat_interval(sim) + MAX(SLOWEST_TASK * least_s - price_s, 0);
+        stage->span_s = tasks * price_s + stage->overhang_s;
     }
     return maps[SLOTSIM_MAP].span_s + maps[SLOTSIM_REDUCE].span_s;
 }
@@ -150,16 +152,17 @@ Claim account_claim(Account *account, double now)
             continue;
         const int to_start = stage->is_open ? job->pending[stage->phase] : job->tasks[stage->phase];
         const double price_s = to_start * stage_task_price_s(stage);
+        const double tail_s = stage->after_s + stage->overhang_s * (to_start > 0 ? 1 : 0.5);
         claim.needs_s[stage->slots] += WASTE * to_start * stage->price_s;
         claim.needs_s[LINKS] += WASTE * to_start * stage->link_price_s;
-        claim.path_s = MAX(claim.path_s, stage->after_s + stage->span_s * (to_start > 0 ? 1 : 0.5));
+        claim.path_s = MAX(claim.path_s, price_s + tail_s);
         whole_price_s += price_s;
-        price_times_path += price_s * (stage->span_s + stage->after_s);
+        price_times_path += price_s * (price_s / 2 + tail_s);
     }
     double turn_s = 0;
     for (int resource = 0; resource < RESOURCES; resource++)
         turn_s = MAX(turn_s, claim.needs_s[resource]);
     if (whole_price_s > 0)
-        claim.lag_s = CLAMP(price_times_path / whole_price_s - turn_s / 2, 0, claim.path_s);
+        claim.lag_s = MAX(price_times_path / whole_price_s - turn_s / 2, 0);
     return claim;
 }

@@ -32,6 +32,7 @@ typedef struct {
     int slots;                    /* the resource that they are */
     slotsim_task_cost cost;       /* the mean of its tasks' */
     double price_s, link_price_s; /* of one task: seconds of all slots, and of all links */
+    double overhang_s;            /* how much longer it takes than its tasks' prices */
     double span_s;                /* from its start to its end, if it goes first */
     double after_s;               /* the longest path from its end to the workflow's */
     bool needs_home;              /* the job is better off in one zone */

@@ -22,11 +22,11 @@ void backlog_clear(Backlog *backlog)
     g_free(backlog->refusals);
 }
 
-/* The latest start that meets the workflow's target. */
+/* The latest start of the stage's last task that meets the workflow's target. */
 static double key_of(const Stage *stage)
 {
     const Account *account = stage->account;
-    return account->tier * TIER_S + (account->target_s - stage->after_s - stage->span_s);
+    return account->tier * TIER_S + (account->target_s - stage->after_s - stage->overhang_s);
 }
 
 static void put_seat(guint64 *seats, const Stage *stage, bool taken)
