@@ -72,12 +72,27 @@ TEST(it_keeps_every_claim_and_never_makes_an_order_worse)
     }
 }
 
+/* All are late, so the order is by need over weight. */
+TEST(a_newcomer_finds_its_place_in_a_long_order_without_a_search)
+{
+    for (int count = 1000; count <= 5000; count += 4000) {
+        g_autofree Claim *claims = g_new(Claim, count);
+        for (int i = 0; i < count; i++)
+            claims[i] = (Claim){{i + 1}, .weight = 1};
+        claims[count - 1].needs_s[MAP_SLOTS] = 10.5;
+        sequence_improve(claims, count, 1, 0);
+        assert_close(claims[10].needs_s[MAP_SLOTS], 10.5);
+        assert_close(claims[count - 1].needs_s[MAP_SLOTS], count - 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_claim_waits_only_for_the_resources_that_it_needs),
         cmocka_unit_test(it_nearly_always_finds_the_best_order_of_a_few),
         cmocka_unit_test(it_keeps_every_claim_and_never_makes_an_order_worse),
+        cmocka_unit_test(a_newcomer_finds_its_place_in_a_long_order_without_a_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

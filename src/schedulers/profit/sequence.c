@@ -9,6 +9,8 @@
 /* How far one move or swap may carry a claim. The time of a pass grows with the square of the
  * second. */
 enum { MOVE_REACH = 256, SWAP_REACH = 24, MOST_PASSES = 12 };
+/* In an order of up to so many claims, a newcomer tries every place. */
+enum { MOST_TRIED = 2048 };
 
 /* A second sooner, over a second less late. It orders the claims that are on time anyway. */
 static const double EARLY_WEIGHT = 1e-3;
@@ -144,7 +146,7 @@ static double descend(Claim *claims, int count, int newcomers, double steps)
     Search search = {claims, marks + 1, count};
     mark(&search, 0, count - 1);
     for (int i = count - newcomers; i < count; i++)
-        move(&search, i, newcomers > MOVE_REACH ? MOVE_REACH : count);
+        move(&search, i, count);
     search.steps = 0;
     double gain = 1;
     for (int pass = 0; pass < MOST_PASSES && gain > 0 && search.steps < steps; pass++) {
@@ -167,28 +169,51 @@ static double by_smiths_ratio(const Claim *claim)
     return (end_of(claim, claim->needs_s) - claim->lag_s) / claim->weight;
 }
 
-static void descend_from(Claim *claims, int count, double (*key_of)(const Claim *))
+static int *positions_by(const Claim *claims, int count, double (*key_of)(const Claim *))
 {
     g_autofree double *keys = g_new(double, count);
     for (int i = 0; i < count; i++)
         keys[i] = key_of(&claims[i]);
-    g_autofree int *order = sorted_positions(keys, count);
-    g_autofree Claim *trial = g_new(Claim, count);
-    for (int i = 0; i < count; i++)
-        trial[i] = claims[order[i]];
-    descend(trial, count, 0, INFINITY);
+    return sorted_positions(keys, count);
+}
+
+static void keep_if_better(Claim *claims, const Claim *trial, int count)
+{
     if (sequence_cost(trial, count) < sequence_cost(claims, count))
         memcpy(claims, trial, (size_t)count * sizeof *claims);
+}
+
+static void descend_from(Claim *claims, int count, double (*key_of)(const Claim *))
+{
+    g_autofree int *positions = positions_by(claims, count, key_of);
+    g_autofree Claim *trial = g_new(Claim, count);
+    for (int i = 0; i < count; i++)
+        trial[i] = claims[positions[i]];
+    descend(trial, count, 0, INFINITY);
+    keep_if_better(claims, trial, count);
+}
+
+/* Gives each newcomer its rank by Smith's rule, which is best when all are late. */
+static void rank_newcomers(Claim *claims, int count, int newcomers)
+{
+    g_autofree int *positions = positions_by(claims, count, by_smiths_ratio);
+    g_autofree Claim *trial = g_new(Claim, count);
+    for (int i = 0, old = 0; i < count; i++)
+        trial[i] = claims[positions[i] >= count - newcomers ? positions[i] : old++];
+    keep_if_better(claims, trial, count);
 }
 
 double sequence_improve(Claim *claims, int count, int newcomers, double steps)
 {
     if (count < 2)
         return 0;
-    if (2 * newcomers <= count)
+    if (2 * newcomers > count) { /* the old order is not worth starting from */
+        descend_from(claims, count, by_deadline);
+        descend_from(claims, count, by_smiths_ratio);
+        return 0;
+    }
+    if (count <= MOST_TRIED || newcomers == 0)
         return descend(claims, count, newcomers, steps);
-    /* With so many new claims, the old order is not worth starting from. */
-    descend_from(claims, count, by_deadline);
-    descend_from(claims, count, by_smiths_ratio);
-    return 0;
+    rank_newcomers(claims, count, newcomers);
+    return descend(claims, count, 0, steps);
 }

@@ -22,9 +22,8 @@ double claim_alone_s(const Claim *claim);
 /* Weighted tardiness, with a slight preference for ending early. */
 double sequence_cost(const Claim *claims, int count);
 
-/* Finds places for the last `newcomers` claims, which takes time in proportion to all the claims.
- * Then improves the order for about `steps` steps, and returns those that it took. It never makes
- * the order worse. */
+/* Finds places for the last `newcomers` claims. Then improves the order for about `steps` steps,
+ * and returns those that it took. It never makes the order worse. */
 double sequence_improve(Claim *claims, int count, int newcomers, double steps);
 
 #endif
