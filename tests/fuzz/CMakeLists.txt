@@ -1,5 +1,5 @@
 # Every build replays the examples through the fuzzer's readers, so that those keep compiling.
-add_executable(test_fuzz_replay replay.c readers.c fuzzer.c)
+add_executable(test_fuzz_replay replay.c readers.c fuzzer.c mutator.c)
 target_link_libraries(test_fuzz_replay PRIVATE test_support)
 add_test(NAME test_fuzz_replay COMMAND test_fuzz_replay WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
@@ -16,7 +16,7 @@ if(SLOTSIM_FUZZ)
                              $<TARGET_PROPERTY:slotsim_core,INCLUDE_DIRECTORIES>)
   target_compile_options(fuzzed PUBLIC -O1 -fsanitize=fuzzer-no-link)
   target_link_libraries(fuzzed PUBLIC PkgConfig::DEPENDENCIES ${CSV_LIBRARY} m)
-  add_executable(fuzzer fuzzer.c readers.c)
+  add_executable(fuzzer fuzzer.c mutator.c readers.c)
   target_link_libraries(fuzzer PRIVATE fuzzed)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer LINKER:--as-needed)
 endif()
