@@ -1,11 +1,11 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# Optimising the whole program again for every test would take longer than running them.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
 file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS support/*.c)
-add_library(test_support STATIC ${SUPPORT_SOURCES})
+# It holds the whole core, which the linker would otherwise optimise again for every test.
+add_library(test_support SHARED ${SUPPORT_SOURCES} $<TARGET_OBJECTS:slotsim_core>)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC slotsim_core PkgConfig::CMOCKA)
 

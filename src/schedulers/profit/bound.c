@@ -79,7 +79,7 @@ static Debtor debtor_of(const slotsim_context *sim, const Market *markets, int i
 /* What the slots of one phase add to the penalty of the critical paths. */
 static double crowding(const Debtor *debtors, int count, slotsim_phase phase, double start_s)
 {
-    g_autofree double *rates = g_new(double, count), *keys = g_new(double, count);
+    g_autofree double *rates = g_new(double, (guint)count), *keys = g_new(double, (guint)count);
     for (int i = 0; i < count; i++) {
         const double price_s = debtors[i].price_s[phase];
         rates[i] = price_s > 0 ? debtors[i].penalty_per_s / price_s : 0;
@@ -114,7 +114,7 @@ static double bound_of(const slotsim_context *sim, Market *markets, const int *w
     for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
         market_settle_if_grown(&markets[phase]);
 
-    g_autofree Debtor *debtors = g_new(Debtor, count);
+    g_autofree Debtor *debtors = g_new(Debtor, (guint)count);
     double of_paths = 0, start_s = INFINITY;
     for (int i = 0; i < count; i++) {
         const slotsim_workflow *workflow = slotsim_get_workflow(sim, workflows[i]);
