@@ -49,9 +49,13 @@ def patterson(scale: int) -> str:
 
 def rumen(scale: int) -> str:
     def task(i: int) -> object:
-        times: dict[str, object] = {"startTime": 2000 + i, "finishTime": 9000 + i}
-        attempt = {"hostName": f"/rack/h{i % 50}", "result": "SUCCESS", **times}
-        return {"taskType": "MAP", "taskStatus": "SUCCESS", "attempts": [attempt], **times}
+        attempt = {
+            "hostName": f"/rack/h{i % 50}",
+            "result": "SUCCESS",
+            "startTime": 2000 + i,
+            "finishTime": 9000 + i,
+        }
+        return {"taskType": "MAP", "taskStatus": "SUCCESS", "attempts": [attempt]}
 
     def one_job(number: int) -> str:
         maps = [task(i) for i in range(100)]

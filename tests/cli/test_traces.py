@@ -222,8 +222,8 @@ class Tables(TraceTest):
         hosts = ["a,e1,east,2,3,1,0,2.2,247.5,247.5,", "b,w1,west,1,0,0,0,0,0,220,"]
         self.assertEqual(self.lines("hosts.csv"), hosts)
         self.assertEqual(self.lines("sites.csv"), ["west,east,120000000"])
-        self.read_once("--set", "slots=5")
-        self.assertEqual(self.lines("hosts.csv")[0], "a,e1,east,2,0,0,5")
+        self.read_once("--set", "slots=5")  # one of five draws 110 W
+        self.assertEqual(self.lines("hosts.csv")[0], "a,e1,east,2,0,0,5,2.2,242,242,")
 
     def test_link_use_by_hand(self):
         # The read gets the 80 MB/s that are left, for 1.5 s. 2.5 s need bins of 1/64 s.
