@@ -3,6 +3,10 @@
 #ifndef MODEL_RANDOM_H
 #define MODEL_RANDOM_H
 
+/* Philox needs no vector intrinsics, whose headers would triple the time to compile a file. */
+#define R123_USE_SSE 0
+#define R123_USE_X86INTRIN_H 0
+
 #include <Random123/philox.h>
 #include <math.h>
 #include <stdint.h>

@@ -73,7 +73,8 @@ static void check_headway(Guard *guard, int hook)
         guard->idle_calls = 0;
     guard->tasks_done = sim->progress->tasks_done;
     guard->last_call_s = now;
-    if (sim->kernel.error || MAX(++guard->idle_calls, guard->kills) <= guard->patience)
+    guard->idle_calls++;
+    if (sim->kernel.error || MAX(guard->idle_calls, guard->kills) <= guard->patience)
         return;
     const Readable count = units_format((double)guard->patience, SLOTSIM_COUNT);
     if (guard->kills > guard->patience)

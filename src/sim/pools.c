@@ -154,7 +154,7 @@ PooledFetch pool_client_fetch(PoolClient *client, int pool, double owed_bytes)
     Pools *pools = client->pools;
     Account *account = &client->accounts[pool];
     const int reader = client->reduce->view.worker;
-    int senders[MOST_MEMBERS], count = 0;
+    int senders[MOST_MEMBERS] = {0}, count = 0;
     double weight_to[MOST_MEMBERS], weight = 0;
     for (int worker = pools->first[pool]; worker < pools->first[pool + 1]; worker++) {
         const Member *member = &pools->members[worker];

@@ -39,7 +39,7 @@ Loads *loads_new(const Pool *pool)
     *loads = (Loads){pool,
                      first_leaf,
                      nodes,
-                     g_new(int, count),
+                     g_new0(int, count),
                      g_new(double, pool->host_count),
                      .remote.finish_s = NAN};
     for (int i = 0; i < count; i++) {

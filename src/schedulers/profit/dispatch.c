@@ -120,7 +120,7 @@ static bool beats(Offer *offer, Stage *stage, const Kind *kind, double delay, do
                   Choice *choice)
 {
     const Fabric *fabric = offer->dispatch->supply.fabric;
-    if (stage->home != SLOTSIM_NONE && stage->home != fabric->zone_of[offer->worker])
+    if (fabric && stage->home != SLOTSIM_NONE && stage->home != fabric->zone_of[offer->worker])
         return false;
     for (;; choice->local = false) {
         score(choice, stage, kind, delay);
