@@ -9,9 +9,8 @@
     "-link' bandwidth='" bandwidth                                               \
     "' latency='0' sharing_policy='SPLITDUPLEX'/><host_link id='" id "' up='" id \
     "-link_UP' down='" id "-link_DOWN'/>"
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it joins string literals
 #define MACHINE(id, speed, bandwidth, properties) \
-    LINKED_HOST(id, speed, bandwidth, PROP("slots", "1") properties)
+    LINKED_HOST(id, speed, bandwidth, PROP("slots", "1") properties "")
 #define WITH_STORE(machines, rest)                                    \
     PLATFORM("<zone id='z' routing='Cluster'>" PROP("heartbeat", "0") \
                  machines LINKED_HOST("store", "1Gf", "1TBps", PROP("slots", "0")) rest "</zone>")
