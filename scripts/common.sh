@@ -19,14 +19,19 @@ need_packages() {
         apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Usage: build FOLDER TARGET [CMAKE OPTION...]
-build() {
-    local folder=$1 target=$2 generator=()
-    shift 2
+# Usage: configure FOLDER [CMAKE OPTION...]
+configure() {
+    local folder=$1 generator=()
+    shift
     need_packages build-essential cmake ninja-build pkg-config libsimgrid-dev libboost-dev \
         libxml2-dev libglib2.0-dev libjansson-dev zlib1g-dev libcsv-dev librandom123-dev \
         libgsl-dev libyajl-dev libavro-dev libcmocka-dev python3
     [[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
     cmake -S . -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
-    cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2
+}
+
+# Usage: build FOLDER TARGET [CMAKE OPTION...]
+build() {
+    configure "$1" "${@:3}"
+    cmake --build "$1" --target "$2" --parallel "$(nproc)" >&2
 }

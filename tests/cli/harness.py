@@ -87,8 +87,8 @@ class CliTest(unittest.TestCase):
         self.addCleanup(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGKILL))
         return process
 
-    def until(self, condition):
-        for _ in range(30000):
+    def until(self, condition, seconds=60):
+        for _ in range(500 * seconds):
             if outcome := condition():
                 return outcome
             time.sleep(0.002)

@@ -152,7 +152,7 @@ class Figures(CompareTest):
             self.assertEqual(self.load(f"out/runs/{number}/manifest.json")["scheduler"], name)
 
     def test_vanished_work_is_told(self):
-        self.slotsim(*"generate workload paper -o w.xml".split())
+        self.slotsim(*"generate workload paper --set workflows=2 -o w.xml".split())
         command = ["compare", *SMALL[:2], "-w", "w.xml", "--model", "paper"]
         table = self.slotsim(*command, "-s", "heft", "-s", "ws:accounting=paper").stdout
         self.assertRegex(table, r"Vanished work +ws:\S+ left out [\d.]+% of the work")

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import time
+from pathlib import Path
 
 from harness import ROOT, children
 from test_plugins import PREAMBLE, READY, SMALL, PluginTest
@@ -22,6 +23,15 @@ COMMANDS = [
     ["check", "-s", "fifo", "--scenarios", "1"],
     ["inspect", SMALL[1]],
 ]
+
+
+def alive_in_group(group):
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, _, its_group = path.read_bytes().rpartition(b")")[2].split()[:3]
+            if int(its_group) == group and state != b"Z":
+                return True
+    return False
 
 
 class Interruption(PluginTest):
@@ -48,7 +58,8 @@ class Interruption(PluginTest):
         with contextlib.suppress(ProcessLookupError):
             (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
         said = process.communicate(timeout=60)[1]
-        self.assertRaises(ProcessLookupError, os.killpg, process.pid, 0)
+        # LeakSanitizer's own helper may outlive the program for a moment.
+        self.until(lambda: not alive_in_group(process.pid), seconds=1)
         return said
 
     def assert_stops(self, process, number=signal.SIGINT):
