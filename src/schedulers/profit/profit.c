@@ -38,8 +38,16 @@ typedef struct {
     Conversion conversion;
     Dispatch dispatch;
     double wake_s; /* of the next timer */
-    Bound *bound;  /* NULL where it would not be valid */
+    int64_t timers_fired;
+    Refusal *rests; /* by worker, of both phases at once, and by news_count */
+    Bound *bound;   /* NULL where it would not be valid */
 } Profit;
+
+static int64_t news_count(const Profit *profit)
+{
+    const Backlog *backlogs = profit->dispatch.backlogs;
+    return backlogs[SLOTSIM_MAP].version + backlogs[SLOTSIM_REDUCE].version + profit->timers_fired;
+}
 
 static void start(slotsim_context *sim, void *state, const double *values)
 {
@@ -47,6 +55,7 @@ static void start(slotsim_context *sim, void *state, const double *values)
     *profit = (Profit){.conversion = {(ConversionRule)values[CONVERSION],
                                       (Accounting)values[ACCOUNTING], nominal_of(sim)},
                        .wake_s = INFINITY,
+                       .rests = g_new0(Refusal, slotsim_worker_count(sim)),
                        .bound = slotsim_estimates_are_floors(sim) ? bound_new(sim) : NULL};
     profit->conversion.nominal.slots = (int)values[JOB_SLOTS];
     supply_init(&profit->dispatch.supply, sim);
@@ -59,6 +68,7 @@ static void stop(void *state)
 {
     Profit *profit = state;
     g_clear_pointer(&profit->bound, bound_free);
+    g_free(profit->rests);
     supply_clear(&profit->dispatch.supply);
     agenda_clear(&profit->dispatch.agenda);
     for (int phase = 0; phase < SLOTSIM_PHASES; phase++)
@@ -108,7 +118,9 @@ static void open_reduces_if_due(slotsim_context *sim G_GNUC_UNUSED, void *state,
 
 static void attempt_ended(slotsim_context *sim, void *state, const slotsim_attempt *attempt)
 {
-    Fabric *fabric = ((Profit *)state)->dispatch.supply.fabric;
+    Profit *profit = state;
+    profit->rests[attempt->worker].until_s = 0;
+    Fabric *fabric = profit->dispatch.supply.fabric;
     if (fabric)
         fabric_note_end(fabric, attempt);
     open_reduces_if_due(sim, state, slotsim_get_job(sim, attempt->job));
@@ -131,11 +143,12 @@ static void job_ended(slotsim_context *sim, void *state, const slotsim_job *job)
         slotsim_report(sim, PENALTY_BOUND, bound_so_far(profit->bound, sim));
 }
 
-static void slots_offered(slotsim_context *sim, void *state, int worker)
+static __attribute__((noinline)) void fill(Profit *profit, slotsim_context *sim, int worker)
 {
-    Profit *profit = state;
     review(&profit->dispatch, sim);
     const double retry_s = dispatch_fill(&profit->dispatch, sim, worker);
+    if (!profit->dispatch.supply.fabric)
+        profit->rests[worker] = (Refusal){news_count(profit), retry_s};
     /* The last term gets the clock out of the instant, however short tasks are. */
     const double wake_s = retry_s + LATE_TASKS * profit->dispatch.backlogs[SLOTSIM_MAP].task_s +
                           (1e-6 + retry_s * 1e-12);
@@ -145,9 +158,20 @@ static void slots_offered(slotsim_context *sim, void *state, int worker)
     }
 }
 
+/* Without heartbeats, every idle worker is offered at every event. Most have no news. */
+static void slots_offered(slotsim_context *sim, void *state, int worker)
+{
+    Profit *profit = state;
+    const Refusal *rest = &profit->rests[worker];
+    if (rest->version != news_count(profit) || slotsim_now(sim) >= rest->until_s)
+        fill(profit, sim, worker);
+}
+
 static void timer_fired(slotsim_context *sim G_GNUC_UNUSED, void *state, int tag G_GNUC_UNUSED)
 {
-    ((Profit *)state)->wake_s = INFINITY;
+    Profit *profit = state;
+    profit->wake_s = INFINITY;
+    profit->timers_fired++;
 }
 
 const slotsim_scheduler PROFIT_SCHEDULER = {
