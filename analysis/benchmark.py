@@ -19,6 +19,7 @@ GRID5000 = SAMPLES / "platforms" / "g5k.xml"
 MONTAGE = SAMPLES / "dax" / "Montage_1000.xml.gz"
 FACEBOOK = SAMPLES / "swim" / "FB-2009_samples_24_times_1hr_0.tsv"
 FACEBOOK_START = SAMPLES / "swim" / "FB-2009_samples_24_times_1hr_0_first50jobs.tsv"
+FACEBOOK_2010 = SAMPLES / "swim" / "FB-2010_samples_24_times_1hr_withInputPaths_0.tsv.gz"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def paper_workload(workflows: int, *settings: str) -> Preset:
 LARGE_SHUFFLE = workload(job(10000, 200))
 SINGLE_CORES = star(100, cores=1, slots=1)
 PAPER_PLATFORM = Preset("platform", "paper")
+RACKS = Preset("platform", "geo", ("sites=1", "racks-per-site=150"))
 FEW_SMALL_WORKFLOWS = ("2 × 50 jobs", paper_workload(2, "max-jobs=50"))
 SMALLER_SHUFFLE = ("2,000 × 50", workload(job(2000, 50)))
 
@@ -55,6 +57,8 @@ CASES = [
     Case("Map only", star(1000), workload(job(100000, map_ratio=0))),
     Case("Nine sites", GRID5000, LARGE_SHUFFLE, SMALLER_SHUFFLE),
     Case("A Facebook day", star(600), FACEBOOK, ("first 50 jobs", FACEBOOK_START)),
+    Case("10,000 hosts", star(10000), workload(job(100000, 2000)), SMALLER_SHUFFLE),
+    Case("A 2010 Facebook day", RACKS, FACEBOOK_2010, ("2009's first 50 jobs", FACEBOOK_START)),
     Case("HEFT, shared links", SINGLE_CORES, MONTAGE, scheduler="heft"),
     Case("HEFT, paper model", SINGLE_CORES, MONTAGE, scheduler="heft", model="paper"),
     Case("WS, paper model", PAPER_PLATFORM, paper_workload(150), scheduler="ws", model="paper"),
