@@ -4,8 +4,10 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Installs those of the Debian packages that are missing.
-need_packages() {
+need_packages() (
     command -v dpkg-query >/dev/null || return 0 # elsewhere, CMake names what is missing
+    exec 9<scripts/common.sh
+    flock 9 # scripts may run side by side, but apt-get may not
     local package missing=() sudo=()
     for package in "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
@@ -16,8 +18,8 @@ need_packages() {
     echo "Installing ${missing[*]}" >&2
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
-}
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null 9<&-
+)
 
 # Usage: configure FOLDER [CMAKE OPTION...]
 configure() {

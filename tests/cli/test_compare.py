@@ -268,10 +268,10 @@ class Folder(CompareTest):
             self.assertRegex(done.stderr, r"cannot write \S*" + name)
             self.assert_unharmed()
 
-    def start_endless(self, **streams):
+    def start_endless(self, **options):
         """Returns the process, in a group of its own, once two simulations are under way."""
         command = ["compare", *SMALL[:2], "-w", self.write("endless.xml", ENDLESS), "--jobs", "2"]
-        process = self.launch(*command, *["-s", "fifo"] * 3, "-o", "out", "--force", **streams)
+        process = self.launch(*command, *["-s", "fifo"] * 3, "-o", "out", "--force", **options)
         self.until(lambda: len(list(self.folder.glob("out/.*/runs/*/.*/tasks.csv"))) == 2)
         return process
 
@@ -286,7 +286,8 @@ class Folder(CompareTest):
                 self.assert_unharmed()
 
     def test_the_runners_are_killed(self):
-        process = self.start_endless()
+        # LeakSanitizer's helper is a child too, and the program would wait for it for ever.
+        process = self.start_endless(env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
         while process.poll() is None:  # a fresh runner takes the run that is left
             for child in children(process.pid):
                 with contextlib.suppress(ProcessLookupError):
