@@ -62,10 +62,11 @@ def racks(count: int, racks_per_site: int) -> Preset:
 
 
 CASES += [
-    pooled("a star", star(400), 1600, 800, "64MiB", "13Gf"),
-    pooled("short flows", star(400), 1600, 400, "32kB", "13Mf"),
-    pooled("30 racks", racks(1, 30), 2400, 400, "64MiB", "100Gf"),
-    pooled("three sites, short flows", racks(3, 8), 2000, 300, "100kB", "1Gf"),
+    pooled("a star", star(400), 1600, 800, "64MiB", "41Gf"),
+    pooled("three sites", racks(3, 8), 2000, 300, "16MiB", "600Gf"),
+    pooled("short flows", star(400), 1600, 400, "32kB", "350Mf"),
+    pooled("30 racks", racks(1, 30), 2400, 400, "64MiB", "320Gf"),
+    pooled("three sites, short flows", racks(3, 8), 2000, 300, "100kB", "500Gf"),
 ]
 
 # The control: the reference again, on hosts that map a millionth faster.

@@ -37,7 +37,7 @@ TEST(kills_suspensions_and_replicas_lose_no_pooled_byte)
 {
     static const char waves[] = ONE_JOB("<map tasks='900' work='2Gf' output='1MB'>"
                                         "<task output='0'/><task output='80MB'/></map>"
-                                        "<reduce tasks='250' work='20Gf' output-ratio='0'/>");
+                                        "<reduce tasks='250' work='30Gf' output-ratio='0'/>");
     static const char *const settings[] = {"noise=0.3", "map-output=replicated slowstart=0"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         const Outcome *outcome = trial_run(

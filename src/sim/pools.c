@@ -1,5 +1,7 @@
 #include "sim/pools.h"
 
+#include "sim/controller.h"
+
 /* A job with fewer pairs of a reduce and a worker is cheap enough as it is. */
 static const double LEAST_PAIRS = 1e5;
 /* Pools stay small enough that each of a reduce's parallel copies has a choice of them, and that
@@ -39,15 +41,20 @@ struct PoolClient {
     Account accounts[];
 };
 
-/* Whether, on an idle network, four fetches of a reduce would fit in one transfer. */
+/* Pooling can lengthen a congested shuffle by a few percent, so that must be a small part of a
+ * reduce: on an idle network, this many of its fetches must fit in one transfer. */
+static const double LEAST_AT_ONCE = 12;
+
 static bool fetches_are_short(Sim *sim, const JobRun *job, int sources)
 {
     const slotsim_task_size reduce = job_task_size(job->spec, SLOTSIM_REDUCE, 0);
     const double shuffle_s =
         job_bytes_to_get(job->spec, SLOTSIM_REDUCE, 0) / slotsim_bandwidth(sim, 0);
     const double compute_s = reduce.work_flop / sim->cluster->workers[0].speed[SLOTSIM_REDUCE];
-    const double fetch_s = shuffle_s * sim_setting(sim, SET_PARALLEL_COPIES) / sources;
-    return 4 * fetch_s <= GRAIN * (shuffle_s + compute_s);
+    double latency_s = 0;
+    controller_path(sim, sim->cluster->worker_count - 1, 0, &latency_s);
+    const double fetch_s = latency_s + shuffle_s * sim_setting(sim, SET_PARALLEL_COPIES) / sources;
+    return LEAST_AT_ONCE * fetch_s <= GRAIN * (shuffle_s + compute_s);
 }
 
 static int members_per_pool(Sim *sim, const JobRun *job)
