@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("SLOTSIM", ROOT / "build" / "slotsim")
+SANITIZED = b"__asan_init" in Path(PROGRAM).read_bytes()
 SAMPLES = Path(os.environ["SLOTSIM_SAMPLES"]) if os.environ.get("SLOTSIM_SAMPLES") else None
 
 needs_samples = unittest.skipUnless(SAMPLES, "SLOTSIM_SAMPLES does not name the public samples")
@@ -28,13 +29,16 @@ def sample_facts(kind):
     return facts
 
 
-def children(parent):
-    found = []
-    for status in Path("/proc").glob("[0-9]*/status"):
+def processes():
+    """The id, state, parent and group of each."""
+    for path in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):
-            if f"\nPPid:\t{parent}\n" in status.read_text(errors="replace"):
-                found.append(int(status.parent.name))
-    return found
+            state, parent, group = path.read_bytes().rpartition(b")")[2].split()[:3]
+            yield int(path.parent.name), state.decode(), int(parent), int(group)
+
+
+def children(parent):
+    return [pid for pid, _, its_parent, _ in processes() if its_parent == parent]
 
 
 def heed_interruptions():
@@ -93,6 +97,12 @@ class CliTest(unittest.TestCase):
                 return outcome
             time.sleep(0.002)
         self.fail("gave up waiting")
+
+    def make_input(self, kind, preset, **parameters):
+        """Writes platform.xml or workload.xml from a preset."""
+        settings = [f"--set={key.replace('_', '-')}={value}" for key, value in parameters.items()]
+        self.slotsim("generate", kind, preset, "-o", f"{kind}.xml", "--force", *settings)
+        return self.folder / f"{kind}.xml"
 
     def json(self, *arguments):
         return json.loads(self.slotsim(*arguments, "--json").stdout)

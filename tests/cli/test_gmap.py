@@ -23,9 +23,7 @@ TYPED = """<workload version="1">
 
 class GmapTest(CliTest):
     def generate(self, kind, **parameters):
-        settings = [f"--set={key.replace('_', '-')}={value}" for key, value in parameters.items()]
-        self.slotsim("generate", kind, "gmap", "-o", f"{kind}.xml", "--force", *settings)
-        return ET.parse(self.folder / f"{kind}.xml").getroot()
+        return ET.parse(self.make_input(kind, "gmap", **parameters)).getroot()
 
 
 class Schedulers(GmapTest):

@@ -5,9 +5,8 @@ import os
 import shutil
 import signal
 import time
-from pathlib import Path
 
-from harness import ROOT, children
+from harness import ROOT, SANITIZED, children, processes
 from test_plugins import PREAMBLE, READY, SMALL, PluginTest
 
 HISTORY = ROOT / "workloads/hadoop/rumen.json"
@@ -26,12 +25,7 @@ COMMANDS = [
 
 
 def alive_in_group(group):
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            state, _, its_group = path.read_bytes().rpartition(b")")[2].split()[:3]
-            if int(its_group) == group and state != b"Z":
-                return True
-    return False
+    return any(its_group == group and state != "Z" for _, state, _, its_group in processes())
 
 
 class Interruption(PluginTest):
@@ -58,8 +52,10 @@ class Interruption(PluginTest):
         with contextlib.suppress(ProcessLookupError):
             (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
         said = process.communicate(timeout=60)[1]
-        # LeakSanitizer's own helper may outlive the program for a moment.
-        self.until(lambda: not alive_in_group(process.pid), seconds=1)
+        if SANITIZED:  # LeakSanitizer's own helper may outlive the program for a moment
+            self.until(lambda: not alive_in_group(process.pid), seconds=1)
+        else:
+            self.assertRaises(ProcessLookupError, os.killpg, process.pid, 0)
         return said
 
     def assert_stops(self, process, number=signal.SIGINT):

@@ -4,13 +4,11 @@ import gzip
 import os
 import resource
 import unittest
-from pathlib import Path
 
 from avro_history import long
-from harness import PROGRAM, ROOT, CliTest
+from harness import ROOT, SANITIZED, CliTest
 
 GIB = 1 << 30
-SANITIZED = b"__asan_init" in Path(PROGRAM).read_bytes()  # such a program reserves terabytes
 RUN = ["run", "-p", ROOT / "platforms/one-rack.xml", "-w", ROOT / "workloads/sort.xml"]
 
 WORKFLOW = '<workload><workflow id="w">'
@@ -44,6 +42,7 @@ class Capped(CliTest):
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (self.cap, self.cap))
 
+        # A sanitized program reserves terabytes.
         return super().slotsim(*arguments, preexec_fn=None if SANITIZED else limit, **options)
 
     def all_refused(self, cases, command=("inspect", "big")):

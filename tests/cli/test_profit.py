@@ -6,14 +6,11 @@ GENERATED = ["-p", "platform.xml", "-w", "workload.xml"]
 
 
 class ProfitTest(CliTest):
-    def generate(self, kind, preset, settings):
-        options = (f"--set={setting}" for setting in settings.split())
-        self.slotsim("generate", kind, preset, *options, "-o", f"{kind}.xml")
-
     def test_it_merges_as_ws_does_and_lies_between_the_bound_and_ws(self):
-        self.generate("platform", "paper", "servers=20")
-        self.generate(
-            "workload", "paper", "family=genome workflows=6 max-jobs=20 min-jobs=12 tightness=0.5"
+        self.make_input("platform", "paper", servers=20)
+        self.make_input(
+            "workload", "paper", family="genome", workflows=6, max_jobs=20, min_jobs=12,
+            tightness=0.5,
         )
         for parameters in "", ":conversion=cwc,accounting=paper":
             ws, profit = (
@@ -26,9 +23,11 @@ class ProfitTest(CliTest):
             self.assertLess(profit["penalty"], ws["penalty"] / 2)
 
     def test_it_halves_the_penalty_on_overloaded_sites(self):
-        self.generate("platform", "geo", "racks-per-site=1 hosts-per-rack=4 wan-bandwidth=1Gbps")
-        self.generate(
-            "workload", "mixed", "workflows=60 interarrival=1s max-input=8GiB deadline-share=1"
+        self.make_input(
+            "platform", "geo", racks_per_site=1, hosts_per_rack=4, wan_bandwidth="1Gbps"
+        )
+        self.make_input(
+            "workload", "mixed", workflows=60, interarrival="1s", max_input="8GiB", deadline_share=1
         )
         ws, profit = self.json("compare", *GENERATED, "-s", "ws", "-s", "profit")
         self.assertLess(profit["penalty"], ws["penalty"] / 2)

@@ -143,6 +143,7 @@ static void job_ended(slotsim_context *sim, void *state, const slotsim_job *job)
         slotsim_report(sim, PENALTY_BOUND, bound_so_far(profit->bound, sim));
 }
 
+/* Kept out of line, so that passing over a worker saves no registers. */
 static __attribute__((noinline)) void fill(Profit *profit, slotsim_context *sim, int worker)
 {
     review(&profit->dispatch, sim);
